@@ -17,17 +17,17 @@ final class KeyReader {
 
   /** The value at a position among the key's attributes. */
   static Value read(byte[] key, List<AttributeType> types, int position) {
-    return ValueCodec.wrap(readPlain(key, types, position));
-  }
-
-  /** The same, as {@link Item#plain} gives it. */
-  static Object readPlain(byte[] key, List<AttributeType> types, int position) {
     int start = Keys.GROUP_BYTES;
     for (int i = 0; i < position; i++) {
       start = end(key, start, types.get(i));
     }
     AttributeType type = types.get(position);
-    int terminator = end(key, start, type) - 1;
+    return Value.of(readPlain(key, start, end(key, start, type), type));
+  }
+
+  /** The value between two offsets, as {@link Value#of} takes it. */
+  static Object readPlain(byte[] key, int start, int end, AttributeType type) {
+    int terminator = end - 1;
     if (type == AttributeType.N) {
       return number(key, start, terminator);
     }

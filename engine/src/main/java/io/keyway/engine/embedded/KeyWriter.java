@@ -109,14 +109,21 @@ final class KeyWriter {
     if (sign == 0) {
       return;
     }
-    String digits =
-        number.precision() <= LONG_DIGITS
-            ? Long.toString(Math.abs(number.scaleByPowerOfTen(number.scale()).longValue()))
-            : number.unscaledValue().abs().toString();
     int invert = sign < 0 ? 0xFF : 0;
-    for (int i = 0; i < digits.length(); i += 2) {
-      int second = i + 1 < digits.length() ? digits.charAt(i + 1) - '0' : 0;
-      out.writeByte((1 + 10 * (digits.charAt(i) - '0') + second) ^ invert);
+    if (number.precision() <= LONG_DIGITS) {
+      long digits = Math.abs(number.scaleByPowerOfTen(number.scale()).longValue());
+      int pairs = (number.precision() + 1) / 2;
+      digits *= number.precision() % 2 == 0 ? 1 : 10;
+      int start = out.skip(pairs);
+      for (int at = start + pairs - 1; at >= start; at--, digits /= 100) {
+        out.array()[at] = (byte) ((1 + digits % 100) ^ invert);
+      }
+    } else {
+      String digits = number.unscaledValue().abs().toString();
+      for (int i = 0; i < digits.length(); i += 2) {
+        int second = i + 1 < digits.length() ? digits.charAt(i + 1) - '0' : 0;
+        out.writeByte((1 + 10 * (digits.charAt(i) - '0') + second) ^ invert);
+      }
     }
     out.writeByte(invert);
   }

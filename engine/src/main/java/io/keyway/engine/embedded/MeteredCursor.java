@@ -50,8 +50,17 @@ final class MeteredCursor implements ItemCursor {
 
   @Override
   public @Nullable Item next() {
+    return advance() ? layout.decode(index, entries) : null;
+  }
+
+  @Override
+  public @Nullable Item lend() {
+    return advance() ? layout.decode(index, entries.keyBuffer(), entries.value()) : null;
+  }
+
+  private boolean advance() {
     if (ended) {
-      return null;
+      return false;
     }
     // A charge or a refusal may throw. The entry in hand is then lost, so no later one may follow.
     ended = true;
@@ -60,14 +69,14 @@ final class MeteredCursor implements ItemCursor {
       count((int) entries.group(), StoredItem.sizeOf(value));
       if (sieve == null || skipped == MOST_SKIPPED || !sieve.rulesOut(value)) {
         ended = false;
-        return layout.decode(index, entries);
+        return true;
       }
     }
     if (!started) {
       beginPage(lastHash);
     }
     close();
-    return null;
+    return false;
   }
 
   private void count(int hash, int size) {

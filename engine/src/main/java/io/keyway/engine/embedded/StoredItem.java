@@ -5,9 +5,11 @@ import io.keyway.engine.lsm.ByteWriter;
 import io.keyway.engine.lsm.ReadView;
 import io.keyway.engine.model.IndexShape;
 import io.keyway.engine.model.Item;
+import io.keyway.engine.model.Picker;
 import io.keyway.engine.model.Value;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -83,12 +85,6 @@ final class StoredItem implements Item {
     if (all != null) {
       return all.get(name);
     }
-    Object plain = plain(name);
-    return plain == null ? null : ValueCodec.wrap(plain);
-  }
-
-  @Override
-  public @Nullable Object plain(String name) {
     int number = names.numberOf(name);
     int middle = Math.max(start, resumeAt);
     int at = find(name, number, middle, end);
@@ -97,9 +93,24 @@ final class StoredItem implements Item {
       return null;
     }
     ByteReader in = new ByteReader(data, at, end - at);
-    Object plain = read(name, in);
+    Value value = read(name, in);
     resumeAt = in.position();
-    return plain;
+    return value;
+  }
+
+  @Override
+  public Picker picker(List<String> wanted, int[] cells) {
+    StoredPicker picker = new StoredPicker(names, shape, wanted, cells);
+    AttributeNames numbering = names;
+    IndexShape keyed = shape;
+    return (item, row) -> {
+      if (item instanceof StoredItem other && other.names == numbering && other.shape == keyed) {
+        picker.pickKey(other.key, row);
+        picker.pickOthers(other.data, other.start, other.end, row);
+        return true;
+      }
+      return false;
+    };
   }
 
   /** Where the attribute's value starts, or -1. */
@@ -116,10 +127,10 @@ final class StoredItem implements Item {
     return -1;
   }
 
-  private Object read(String name, ByteReader in) {
+  private Value read(String name, ByteReader in) {
     return ValueCodec.skipInKey(in)
-        ? KeyReader.readPlain(key, shape.entryKeyTypes(), shape.positionInEntryKey(name))
-        : ValueCodec.readPlain(in);
+        ? KeyReader.read(key, shape.entryKeyTypes(), shape.positionInEntryKey(name))
+        : ValueCodec.read(in);
   }
 
   @Override
@@ -131,7 +142,7 @@ final class StoredItem implements Item {
       while (in.hasMore()) {
         int number = in.readVarint();
         String name = number == AttributeNames.UNDECLARED ? in.readString() : names.nameOf(number);
-        attributes.put(name, ValueCodec.wrap(read(name, in)));
+        attributes.put(name, read(name, in));
       }
       all = Collections.unmodifiableMap(attributes);
       decoded = all;

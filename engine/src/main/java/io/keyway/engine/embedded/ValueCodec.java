@@ -135,7 +135,8 @@ final class ValueCodec {
     }
     return tag == STRING
         && text != null
-        && !Arrays.equals(in.array(), start, start + length, text, 0, text.length);
+        && (length != text.length
+            || !Arrays.equals(in.array(), start, start + length, text, 0, length));
   }
 
   /** Whether a number without trailing zeros is an integer that a long holds with room to spare. */
@@ -144,18 +145,10 @@ final class ValueCodec {
   }
 
   static Value read(ByteReader in) {
-    return wrap(readPlain(in));
+    return Value.of(readPlain(in));
   }
 
-  /** The value for what {@link Item#plain} gives. */
-  static Value wrap(Object plain) {
-    if (plain instanceof String text) {
-      return new Value.S(text);
-    }
-    return plain instanceof Long whole ? new Value.N(BigDecimal.valueOf(whole)) : (Value) plain;
-  }
-
-  /** The next value, as {@link Item#plain} gives it. */
+  /** The next value, as {@link Value#of} takes it. */
   static Object readPlain(ByteReader in) {
     int head = in.readVarint();
     int length = head >>> TAG_BITS;
@@ -171,7 +164,7 @@ final class ValueCodec {
     };
   }
 
-  /** A number as {@link Item#plain} gives it. */
+  /** A number as {@link Value#of} takes it. */
   static Object plainNumber(long unscaled, int scale) {
     long whole = whole(unscaled, scale);
     return whole == NOT_WHOLE ? new Value.N(BigDecimal.valueOf(unscaled, scale)) : (Object) whole;

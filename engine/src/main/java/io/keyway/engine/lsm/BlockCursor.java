@@ -5,19 +5,26 @@ import java.util.Arrays;
 
 /** Moves among the entries of a block, which {@link BlockWriter} laid out. */
 abstract class BlockCursor extends Cursor {
+  /** Keys are copied in whole words, so both buffers have a word to spare. */
+  private static final int SLACK = Long.BYTES;
+
   /** How many entries the block has. */
   int count;
 
   private int size;
   private int starts;
 
+  /** So many of the key's first bytes are those at this place in the block. */
+  private int copiedLength;
+
+  private int copiedFrom;
+
   /** Copies a block over the last. The current key stays. */
   final void load(ByteBuffer block) {
     size = block.remaining();
-    if (size > data.length) {
-      // Most cursors read one block. One that goes on gets room for blocks that are a little
-      // larger.
-      data = new byte[data.length == 0 ? size : size + size / 4];
+    if (size + SLACK > data.length) {
+      // Most cursors read one block. One that goes on gets room for slightly larger ones.
+      data = new byte[SLACK + (data.length == 0 ? size : size + size / 4)];
     }
     block.get(0, data, 0, size);
   }
@@ -51,12 +58,10 @@ abstract class BlockCursor extends Cursor {
     offset = in.position();
   }
 
-  /**
-   * The first entry from {@code from} up to {@code to} whose key is at least this; else {@code to}.
-   */
-  final int search(byte[] target, int from, int to) {
-    int low = from;
-    int high = to;
+  /** The first entry whose key is at least this; else {@link #count}. */
+  final int search(byte[] target) {
+    int low = 0;
+    int high = count;
     while (low < high) {
       int middle = (low + high) >>> 1;
       moveTo(middle);
@@ -72,11 +77,17 @@ abstract class BlockCursor extends Cursor {
   private void readKey(ByteReader in, int shared, int base) {
     int rest = in.readVarint();
     keyLength = shared + rest;
-    if (keyLength > key.length) {
+    if (keyLength + SLACK > key.length) {
       key = new byte[keyLength + 32];
+      copiedLength = 0;
     }
-    System.arraycopy(data, base, key, 0, shared);
-    System.arraycopy(data, in.take(rest), key, shared, rest);
+    // Going forward, each key shares no more with its base than the last did.
+    if (base != copiedFrom || shared > copiedLength) {
+      Keys.copyWords(data, base, key, 0, shared);
+    }
+    copiedFrom = base;
+    copiedLength = shared;
+    Keys.copyWords(data, in.take(rest), key, shared, rest);
   }
 
   private int shortAt(int position) {

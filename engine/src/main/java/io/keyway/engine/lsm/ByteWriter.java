@@ -52,6 +52,13 @@ public final class ByteWriter {
     size += Integer.BYTES;
   }
 
+  /** Leaves so many bytes to be filled in through {@link #array}, and returns where they start. */
+  public int skip(int length) {
+    reserve(length);
+    size += length;
+    return size - length;
+  }
+
   /** Overwrites four bytes already written. */
   public void setInt(int position, int value) {
     for (int i = 0; i < Integer.BYTES; i++) {

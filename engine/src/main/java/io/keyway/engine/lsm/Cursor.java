@@ -30,6 +30,11 @@ public abstract class Cursor {
     return Arrays.copyOf(key, keyLength);
   }
 
+  /** An array that starts with the key, until the next move. */
+  public final byte[] keyBuffer() {
+    return key;
+  }
+
   public final long group() {
     return Keys.group(key);
   }

@@ -3,6 +3,7 @@ package io.keyway.engine.lsm;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Iterator;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.mapdb.volume.Volume;
 
@@ -74,8 +75,8 @@ final class Directory {
     file.write(position, summary.array(), 0, summary.size());
   }
 
-  /** The blocks from the first whose last key is at least this one. */
-  Iterator<Supplier<ByteBuffer>> blocksFrom(byte[] key) throws IOException {
+  /** The blocks, onwards or backwards, from the first whose last key is at least this one. */
+  Iterator<Supplier<ByteBuffer>> blocksFrom(byte[] key, boolean reverse) throws IOException {
     int low = 0;
     int high = blocks / RUN;
     while (low < high) {
@@ -102,12 +103,14 @@ final class Directory {
 
       @Override
       public boolean hasNext() {
-        return next < blocks;
+        return next >= 0 && next < blocks;
       }
 
       @Override
       public Supplier<ByteBuffer> next() {
-        return Nodes.blockAt(volume.getDataInput(place(next++) >>> DISTANCE_BITS, -1));
+        long place = place(Objects.checkIndex(next, blocks));
+        next += reverse ? -1 : 1;
+        return Nodes.blockAt(volume.getDataInput(place >>> DISTANCE_BITS, -1));
       }
     };
   }

@@ -21,6 +21,9 @@ public final class Keys {
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
+
   private Keys() {}
 
   public static int space(byte[] key) {
@@ -48,6 +51,13 @@ public final class Keys {
       }
     }
     return aLength - bLength;
+  }
+
+  /** Copies up to seven bytes too many. For the few bytes of a key, that beats an exact copy. */
+  static void copyWords(byte[] source, int from, byte[] target, int to, int length) {
+    for (int at = 0; at < length; at += Long.BYTES) {
+      WORDS.set(target, to + at, (long) WORDS.get(source, from + at));
+    }
   }
 
   /** The second four bytes. */

@@ -119,7 +119,14 @@ public final class Memtable {
     return entries == null ? null : asOf(entries.get(key), sequence);
   }
 
-  boolean mayHoldGroupOf(byte[] key) {
+  /** False only if no key lies from {@code lower} up to {@code upper}. */
+  boolean mayHold(byte[] lower, byte[] upper) {
+    return Keys.group(lower) == Keys.group(upper)
+        ? mayHoldGroupOf(lower)
+        : !shards.between(lower, upper, false).isEmpty();
+  }
+
+  private boolean mayHoldGroupOf(byte[] key) {
     long[] words = filter;
     if (words == null) {
       return shards.find(key) != null;

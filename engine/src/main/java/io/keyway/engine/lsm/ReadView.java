@@ -1,7 +1,6 @@
 package io.keyway.engine.lsm;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -105,28 +104,36 @@ public final class ReadView implements AutoCloseable {
   /** The entries of one space, from {@code lower} up to but not including {@code upper}. */
   public Cursor range(byte[] lower, byte[] upper, boolean reverse) {
     List<Cursor> sources = new ArrayList<>(4);
-    if (Arrays.compareUnsigned(lower, upper) < 0) {
-      boolean oneGroup = Keys.group(lower) == Keys.group(upper);
-      if (overlay != null) {
-        sources.add(overlay.cursor(lower, upper, reverse, overlaySequence));
-      }
-      for (Generation generation : version.generations) {
-        Memtable memtable = generation.memtable(lane);
-        if (!oneGroup || memtable.mayHoldGroupOf(lower)) {
-          sources.add(memtable.cursor(lower, upper, reverse, sequence));
-        }
-      }
-      long hash = Keys.hashOfGroup(Keys.group(lower));
-      int inMemory = sources.size();
-      for (int i = 0; i < version.segments.size(); i++) {
-        Segment segment = version.segments.get(i);
-        if (oneGroup ? segment.mayHold(hash) : segment.holdsSpace(Keys.space(lower))) {
-          sources.add(segment.cursor(lower, upper, reverse));
-        }
-      }
-      version.countDetours((sources.size() - inMemory - 1) * Version.PROBES_PER_SEEK);
+    if (Keys.ORDER.compare(lower, upper) >= 0) {
+      return new MergeCursor(sources, reverse, false);
     }
-    return new MergeCursor(sources, reverse, false);
+    if (overlay != null) {
+      sources.add(overlay.cursor(lower, upper, reverse, overlaySequence));
+    }
+    for (int i = 0; i < version.generations.size(); i++) {
+      Memtable memtable = version.generations.get(i).memtable(lane);
+      if (memtable.mayHold(lower, upper)) {
+        sources.add(memtable.cursor(lower, upper, reverse, sequence));
+      }
+    }
+    boolean oneGroup = Keys.group(lower) == Keys.group(upper);
+    long hash = Keys.hashOfGroup(Keys.group(lower));
+    int inMemory = sources.size();
+    boolean tombstones = inMemory > 0;
+    for (int i = 0; i < version.segments.size(); i++) {
+      Segment segment = version.segments.get(i);
+      // A partition key that is asked for mostly exists, so the last place for it needs no filter.
+      boolean lastPlace = sources.isEmpty() && i == version.segments.size() - 1;
+      boolean filters = oneGroup && !lastPlace;
+      if (filters ? segment.mayHold(hash) : segment.holdsSpace(Keys.space(lower))) {
+        sources.add(segment.cursor(lower, upper, reverse));
+        tombstones |= segment.info().tombstones() > 0;
+      }
+    }
+    version.countDetours((sources.size() - inMemory - 1) * Version.PROBES_PER_SEEK);
+    return sources.size() == 1 && !tombstones
+        ? sources.get(0)
+        : new MergeCursor(sources, reverse, false);
   }
 
   /**

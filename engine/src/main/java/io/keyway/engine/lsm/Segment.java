@@ -111,12 +111,19 @@ final class Segment {
         : new SegmentCursors.Forward(this, lower, upper);
   }
 
+  /** How blocks are walked. MapDB's bounded descending iterator repeats a node, so is not used. */
+  enum Walk {
+    BY_KEY,
+    BACKWARDS,
+    SCAN
+  }
+
   /** The blocks from the first whose last key is at least this one. Only for {@link #read}. */
-  Iterator<Supplier<ByteBuffer>> blocksFrom(byte[] key, boolean byKey) {
+  Iterator<Supplier<ByteBuffer>> blocksFrom(byte[] key, Walk walk) {
     enter();
     try {
-      if (byKey) {
-        return directory.blocksFrom(key);
+      if (walk != Walk.SCAN) {
+        return directory.blocksFrom(key, walk == Walk.BACKWARDS);
       }
       SortedTableMap<byte[], Supplier<ByteBuffer>> opened = table;
       if (opened == null) {

@@ -1,7 +1,6 @@
 package io.keyway.engine.lsm;
 
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.Iterator;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -21,10 +20,11 @@ final class SegmentCursors {
     private final byte[] upper;
     private @Nullable Iterator<Supplier<ByteBuffer>> blocks;
 
-    /** The entry of the block to give next, and the first that is past the range. */
+    /** The entry of the block to give next. */
     private int at;
 
-    private int end;
+    /** Whether the range is known to take in the rest of the block. */
+    private boolean within;
 
     Forward(Segment segment, byte[] lower, byte[] upper) {
       this.segment = segment;
@@ -35,22 +35,21 @@ final class SegmentCursors {
     @Override
     public boolean next() {
       if (blocks == null) {
-        if (!seek()) {
+        return seek() && compareKey(upper) < 0;
+      }
+      if (at == count) {
+        if (compareKey(segment.lastKey()) >= 0) {
           return false;
         }
-        findEnd();
-      } else if (at == count && compareKey(segment.lastKey()) < 0) {
         segment.read(blocks, this);
         segment.require(followsKey());
         start();
+        moveTo(count - 1);
+        within = compareKey(upper) < 0;
         at = 0;
-        findEnd();
-      }
-      if (at == end) {
-        return false;
       }
       moveTo(at++);
-      return true;
+      return within || compareKey(upper) < 0;
     }
 
     /** Moves to the first entry at or above {@code lower}, whatever the upper bound. */
@@ -58,67 +57,68 @@ final class SegmentCursors {
       if (Keys.ORDER.compare(lower, segment.lastKey()) > 0) {
         return false;
       }
-      blocks =
-          segment.blocksFrom(
-              lower, Long.compareUnsigned(Keys.group(upper) - Keys.group(lower), 1) <= 0);
+      boolean byKey = Long.compareUnsigned(Keys.group(upper) - Keys.group(lower), 1) <= 0;
+      blocks = segment.blocksFrom(lower, byKey ? Segment.Walk.BY_KEY : Segment.Walk.SCAN);
       segment.read(blocks, this);
       start();
       segment.require(compareKey(lower) < 0);
-      at = search(lower, 0, count);
+      at = search(lower);
       segment.require(at < count);
-      moveTo(at);
+      moveTo(at++);
       return true;
-    }
-
-    private void findEnd() {
-      moveTo(count - 1);
-      end = compareKey(upper) < 0 ? count : search(upper, at, count - 1);
     }
   }
 
-  /**
-   * The same entries, last first. MapDB's bounded descending iterator repeats a node, so each block
-   * is found by a new search, for the fence of the one after it.
-   */
+  /** The same entries, last first. */
   static final class Backward extends BlockCursor {
     private final Segment segment;
     private final byte[] lower;
     private final byte[] upper;
+    private @Nullable Iterator<Supplier<ByteBuffer>> blocks;
 
     /** The entry of the block that was last given. */
     private int at;
-
-    /** A key within the next block to read. Empty once the first block has been read. */
-    private byte[] target;
 
     Backward(Segment segment, byte[] lower, byte[] upper) {
       this.segment = segment;
       this.lower = lower;
       this.upper = upper;
-      target = Arrays.compareUnsigned(upper, segment.lastKey()) < 0 ? upper : segment.lastKey();
     }
 
     @Override
     public boolean next() {
-      while (at == 0) {
-        if (Keys.ORDER.compare(target, lower) < 0) {
+      if (blocks == null) {
+        blocks = seek();
+      }
+      if (at == 0) {
+        start();
+        // The first block's fence is empty, and so below every bound.
+        if (compareKey(lower) < 0) {
           return false;
         }
-        readBlock();
+        byte[] fence = key();
+        segment.read(blocks, this);
+        start();
+        at = count - 1;
+        moveTo(at);
+        segment.require(compareKey(fence) == 0);
+        return true;
       }
       moveTo(--at);
       return compareKey(lower) >= 0;
     }
 
-    private void readBlock() {
-      segment.read(segment.blocksFrom(target, true), this);
+    private Iterator<Supplier<ByteBuffer>> seek() {
+      boolean inside = Keys.ORDER.compare(upper, segment.lastKey()) <= 0;
+      byte[] target = inside ? upper : segment.lastKey();
+      Iterator<Supplier<ByteBuffer>> found = segment.blocksFrom(target, Segment.Walk.BACKWARDS);
+      segment.read(found, this);
       start();
       segment.require(compareKey(target) < 0);
-      byte[] fence = key();
-      moveTo(count - 1);
-      segment.require(compareKey(target) >= 0);
-      at = search(upper, 0, count);
-      target = fence;
+      at = search(target);
+      segment.require(at < count);
+      at += inside ? 0 : 1;
+      return found;
     }
   }
 }

@@ -20,6 +20,13 @@ final class Version {
 
   private static final int LEAST_DETOURS = 10_000;
 
+  /**
+   * While next to nothing is written, a merge is in nobody's way and lasts: a detour counts more.
+   */
+  private static final int QUIET_WEIGHT = 16;
+
+  private static final int QUIET_ENTRIES = 256;
+
   /** Newest first: the one being written, then at most one that is being flushed. */
   final List<Generation> generations;
 
@@ -64,7 +71,10 @@ final class Version {
   /** Counts the probes that a read would not have made with one segment. */
   void countDetours(int probes) {
     if (probes > 0 && detoursLeft > 0) {
-      detoursLeft -= probes;
+      detoursLeft -=
+          generations.get(0).direct().count() < QUIET_ENTRIES
+              ? (long) QUIET_WEIGHT * probes
+              : probes;
       if (detoursLeft <= 0) {
         mergeAll.run();
       }

@@ -1,6 +1,7 @@
 package io.keyway.engine.model;
 
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -9,12 +10,18 @@ public interface Item {
   /** The attribute of this exact name, or null when it is absent. */
   @Nullable Value get(String name);
 
-  /**
-   * The same attribute, but a store may spare the wrapping: a String stands for a string, and a
-   * Long for a whole number. Anything else is a {@link Value}.
-   */
-  default @Nullable Object plain(String name) {
-    return get(name);
+  /** A picker for items like this one, which puts each named attribute in its cell. */
+  default Picker picker(List<String> names, int[] cells) {
+    Class<?> kind = getClass();
+    return (item, row) -> {
+      if (!kind.isInstance(item)) {
+        return false;
+      }
+      for (int i = 0; i < cells.length; i++) {
+        row[cells[i]] = item.get(names.get(i));
+      }
+      return true;
+    };
   }
 
   Map<String, Value> attributes();

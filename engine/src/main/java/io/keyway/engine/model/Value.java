@@ -9,6 +9,14 @@ import java.util.Set;
 public sealed interface Value {
   AttributeType type();
 
+  /** The value for a <i>plain</i> one: a String, a Long for a whole number, or else a value. */
+  static Value of(Object plain) {
+    if (plain instanceof String text) {
+      return new S(text);
+    }
+    return plain instanceof Long whole ? new N(BigDecimal.valueOf(whole)) : (Value) plain;
+  }
+
   record S(String value) implements Value {
     @Override
     public AttributeType type() {

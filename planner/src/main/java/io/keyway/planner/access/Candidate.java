@@ -102,7 +102,7 @@ public final class Candidate {
   }
 
   private double selectivity() {
-    return Math.pow(FILTER, Math.min(path.filters(), 4));
+    return power(FILTER, Math.min(path.filters(), 4));
   }
 
   private double countAll() {
@@ -148,6 +148,11 @@ public final class Candidate {
   private double within(double partition, int fixed, boolean bounded) {
     return path.isGet()
         ? 1
-        : Math.max(1, partition * Math.pow(ONE_VALUE, fixed) * (bounded ? RANGE : 1));
+        : Math.max(1, partition * power(ONE_VALUE, fixed) * (bounded ? RANGE : 1));
+  }
+
+  /** The exponent is mostly zero, for which Math.pow is slow too. */
+  private static double power(double base, int exponent) {
+    return exponent == 0 ? 1 : Math.pow(base, exponent);
   }
 }

@@ -7,9 +7,6 @@ import io.keyway.engine.model.ColumnType;
 import io.keyway.engine.model.Index;
 import io.keyway.engine.model.Item;
 import io.keyway.engine.model.Table;
-import io.keyway.engine.model.Value;
-import io.keyway.planner.cell.Attributes;
-import io.keyway.planner.cell.Document;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -89,13 +86,9 @@ public final class Relation extends AbstractTable {
     return columns;
   }
 
-  /** One field of an item's row. */
-  public @Nullable Object cell(Item item, int field) {
-    Column column = columns.get(field);
-    if (field < storedFields) {
-      return Attributes.toCell(item, column);
-    }
-    return column.equals(ITEM) ? item : new Document(new Value.M(item.attributes()));
+  /** Whether a field is one of an item's attributes, and does not stand for the whole item. */
+  public boolean isAttribute(int field) {
+    return field < storedFields;
   }
 
   /** Settles the columns. A hidden one is in the row only if the statement mentions its name. */

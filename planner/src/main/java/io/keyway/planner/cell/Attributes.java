@@ -4,7 +4,6 @@ import io.keyway.engine.model.Bytes;
 import io.keyway.engine.model.Column;
 import io.keyway.engine.model.ColumnType;
 import io.keyway.engine.model.ColumnType.Kind;
-import io.keyway.engine.model.Item;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.Value;
 import java.math.BigDecimal;
@@ -20,15 +19,9 @@ public final class Attributes {
 
   private Attributes() {}
 
-  /** An item's cell in a column. */
-  public static @Nullable Object toCell(Item item, Column column) {
-    if (column.type().kind() != Kind.VARCHAR
-        && column.type().kind() != Kind.BIGINT
-        && column.type().kind() != Kind.INTEGER) {
-      return toCell(item.get(column.name()), column.type());
-    }
-    Object plain = item.plain(column.name());
-    return plain instanceof Value value ? toCell(value, column.type()) : plain;
+  /** Whether a plain String or Long, as {@link Value#of} takes it, is its own cell in a column. */
+  public static boolean keepsPlain(ColumnType type) {
+    return type.kind() == Kind.VARCHAR || type.kind() == Kind.BIGINT || type.kind() == Kind.INTEGER;
   }
 
   /** An attribute as a cell. One that does not fit its column's type keeps its own. */

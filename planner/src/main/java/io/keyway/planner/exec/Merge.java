@@ -6,11 +6,13 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.PriorityQueue;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Merges cursors that are each in order, reading no further in any than it must. */
 final class Merge<T> implements RowCursor {
+
   private static final class Head {
     final RowCursor cursor;
     @Nullable Object[] row = Expression.noRow();
@@ -23,9 +25,16 @@ final class Merge<T> implements RowCursor {
   private final Iterator<T> unopened;
   private final Function<T, RowCursor> open;
   private final PriorityQueue<Head> heads;
+  private final Consumer<@Nullable Object[]> started;
   private @Nullable Head taken;
 
-  Merge(List<T> parts, Function<T, RowCursor> open, Comparator<@Nullable Object[]> order) {
+  /** It tells of the first row of each cursor, which then stays open. */
+  Merge(
+      List<T> parts,
+      Function<T, RowCursor> open,
+      Comparator<@Nullable Object[]> order,
+      Consumer<@Nullable Object[]> started) {
+    this.started = started;
     this.unopened = parts.iterator();
     this.open = open;
     this.heads = new PriorityQueue<>((a, b) -> order.compare(a.row, b.row));
@@ -35,16 +44,19 @@ final class Merge<T> implements RowCursor {
   public @Nullable Object @Nullable [] next() {
     advance();
     while (unopened.hasNext()) {
-      taken = new Head(open.apply(unopened.next()));
-      advance();
+      Head head = new Head(open.apply(unopened.next()));
+      taken = head;
+      if (advance()) {
+        started.accept(head.row);
+      }
     }
     taken = heads.poll();
     return taken == null ? null : taken.row;
   }
 
-  private void advance() {
+  private boolean advance() {
     if (taken == null) {
-      return;
+      return false;
     }
     @Nullable Object[] row = taken.cursor.next();
     if (row == null) {
@@ -54,6 +66,7 @@ final class Merge<T> implements RowCursor {
       heads.add(taken);
     }
     taken = null;
+    return row != null;
   }
 
   @Override

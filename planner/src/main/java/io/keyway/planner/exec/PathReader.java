@@ -2,7 +2,6 @@ package io.keyway.planner.exec;
 
 import io.keyway.engine.model.Item;
 import io.keyway.engine.model.Table;
-import io.keyway.engine.model.Value;
 import io.keyway.engine.store.Capability;
 import io.keyway.engine.store.ItemCursor;
 import io.keyway.engine.store.KeyRange;
@@ -13,16 +12,20 @@ import io.keyway.planner.access.Path;
 import io.keyway.planner.api.RowCursor;
 import io.keyway.planner.api.Watched;
 import io.keyway.planner.expr.Execution;
+import io.keyway.planner.expr.Holding;
 import io.keyway.planner.usage.StatementUse;
 import io.keyway.planner.usage.Totals;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.jspecify.annotations.Nullable;
 
 /** Reads along one path for one execution. */
 final class PathReader {
+  /** About what an open query takes, with the block that it has read. */
+  private static final int QUERY_BYTES = 2048;
+
   private final Path path;
   private final Table table;
   private final RowMaker maker;
@@ -30,13 +33,13 @@ final class PathReader {
   private final ReadOptions options;
   private final boolean remote;
   private final @Nullable Totals totals;
-  private final @Nullable Set<List<Value>> seen;
+  private final @Nullable Predicate<Item> isNew;
 
-  /** Items whose table keys are in {@code seen} are left out, and those given are added to it. */
+  /** If there is {@code isNew}, it is asked about each matching item, and can leave it out. */
   PathReader(
       Path path,
       RowMaker maker,
-      @Nullable Set<List<Value>> seen,
+      @Nullable Predicate<Item> isNew,
       Limit.Bounds bounds,
       Execution execution) {
     this.path = path;
@@ -55,7 +58,7 @@ final class PathReader {
                 .readOptions(new Watched(meter, execution.control()), false)
                 .with(maker.pushDown().selection(bounds.estimateEnd(execution), execution))
             : execution.settings().readOptions(meter, path.isGet());
-    this.seen = seen;
+    this.isNew = isNew;
   }
 
   /** The ranges' rows, merged into the order asked for if the path gives it. */
@@ -64,9 +67,18 @@ final class PathReader {
     if (remote && path.isGet() && ranges.size() > 1) {
       return getAll(ranges, path.givesOrder() ? order : List.of());
     }
-    return ranges.size() > 1 && !order.isEmpty() && path.givesOrder()
-        ? new Merge<>(ranges, this::read, Sorting.comparator(order))
-        : Cursors.concat(ranges, this::read);
+    if (ranges.size() < 2 || order.isEmpty() || !path.givesOrder()) {
+      return Cursors.concat(ranges, this::read);
+    }
+    Holding holding = execution.hold(path);
+    return new Merge<>(
+        ranges,
+        this::read,
+        Sorting.comparator(order),
+        first -> {
+          holding.list(first);
+          holding.add(path.isGet() ? 0 : QUERY_BYTES);
+        });
   }
 
   /** One of so many parts of a scan, evaluated in an execution that its thread has to itself. */
@@ -77,13 +89,17 @@ final class PathReader {
 
   private RowCursor getAll(List<KeyRange> keys, List<RelFieldCollation> order) {
     count(Totals.Measure.REQUESTS, keys.size());
-    RowCursor rows = rows(BatchedGets.of(execution.snapshot(), table, keys, options), execution);
+    ItemCursor items =
+        new Fetches(path, Fetches.keys(table, keys), key -> true, options, execution);
+    RowCursor rows = rows(items, execution);
     if (order.isEmpty()) {
       return rows;
     }
     List<@Nullable Object[]> all = new ArrayList<>();
+    Holding holding = execution.hold(path);
     try (rows) {
       for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
+        holding.list(row);
         all.add(row);
       }
     }
@@ -105,24 +121,24 @@ final class PathReader {
     return row == null ? Cursors.EMPTY : RowCursor.of(List.<@Nullable Object[]>of(row));
   }
 
-  private @Nullable Object @Nullable [] row(Item entry, Execution own) {
-    @Nullable Object[] row = remote ? maker.rowOf(entry, own) : maker.row(entry, options, own);
-    return row == null || seen == null || seen.add(table.keyOf(entry)) ? row : null;
+  private @Nullable Object @Nullable [] row(Item item, Execution own) {
+    @Nullable Object[] row = maker.row(item, own);
+    return row == null || isNew == null || isNew.test(item) ? row : null;
   }
 
-  private RowCursor rows(ItemCursor read, Execution own) {
-    ItemCursor entries =
-        remote && path.fetches()
-            ? BatchedGets.behind(
-                own.snapshot(), path, read, entry -> maker.admits(entry, own), options)
-            : read;
+  private RowCursor rows(ItemCursor entries, Execution own) {
+    ItemCursor items =
+        path.fetches()
+            ? new Fetches(path, entries, entry -> maker.admits(entry, own), options, own)
+            : entries;
     return new RowCursor() {
       private long given;
 
       @Override
       public @Nullable Object @Nullable [] next() {
-        for (Item entry = entries.next(); entry != null; entry = entries.next()) {
-          @Nullable Object[] row = row(entry, own);
+        Item item;
+        while ((item = maker.keepsItems() ? items.next() : items.lend()) != null) {
+          @Nullable Object[] row = row(item, own);
           if (row != null) {
             given++;
             return row;
@@ -135,7 +151,7 @@ final class PathReader {
       public void close() {
         count(Totals.Measure.ROWS_OUT, given);
         given = 0;
-        entries.close();
+        items.close();
       }
     };
   }

@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CaseFormat;
 import com.google.common.collect.Streams;
+import io.keyway.engine.model.ColumnType;
+import io.keyway.engine.model.Item;
 import io.keyway.engine.model.Table;
-import io.keyway.engine.model.Value;
 import io.keyway.engine.store.KeyRange;
 import io.keyway.planner.access.Candidate;
 import io.keyway.planner.access.Choice;
@@ -16,11 +17,13 @@ import io.keyway.planner.access.Request;
 import io.keyway.planner.access.Variants;
 import io.keyway.planner.api.RowCursor;
 import io.keyway.planner.ast.Name;
+import io.keyway.planner.cell.Attributes;
 import io.keyway.planner.explain.Access;
 import io.keyway.planner.explain.Step;
 import io.keyway.planner.expr.Compiler;
 import io.keyway.planner.expr.Execution;
 import io.keyway.planner.expr.Expression;
+import io.keyway.planner.expr.Holding;
 import io.keyway.planner.expr.Rexes;
 import io.keyway.planner.expr.SqlText;
 import java.util.HashMap;
@@ -29,6 +32,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
@@ -122,14 +126,24 @@ public final class Read extends Operator {
       return read(singleGet, null, null, execution);
     }
     List<Candidate> reads = allowed(execution).reads();
-    Set<List<Value>> seen = reads.size() > 1 ? new HashSet<>() : null;
-    return Cursors.concat(reads, read -> read(read.path(), read, seen, execution));
+    if (reads.size() == 1) {
+      return read(reads.get(0).path(), reads.get(0), null, execution);
+    }
+    Holding holding = execution.hold(this);
+    Set<List<@Nullable Object>> seen = new HashSet<>();
+    Predicate<Item> isNew = item -> holding.isNew(keyCells(item), seen);
+    return Cursors.concat(reads, read -> read(read.path(), read, isNew, execution));
+  }
+
+  private @Nullable Object[] keyCells(Item item) {
+    ColumnType asStored = ColumnType.of(ColumnType.Kind.VARCHAR);
+    return table().keyOf(item).stream().map(value -> Attributes.toCell(value, asStored)).toArray();
   }
 
   private RowCursor read(
-      Path path, @Nullable Candidate priced, @Nullable Set<List<Value>> seen, Execution execution) {
+      Path path, @Nullable Candidate priced, @Nullable Predicate<Item> isNew, Execution execution) {
     PathReader reader =
-        new PathReader(path, requireNonNull(makers.get(path)), seen, bounds, execution);
+        new PathReader(path, requireNonNull(makers.get(path)), isNew, bounds, execution);
     KeyCondition key = path.key();
     if (key == null) {
       return Cursors.counted(
