@@ -210,9 +210,12 @@ final class EmbeddedTransaction implements Transaction {
       reserve.release();
       Batch batch = new Batch();
       List<byte[]> itemKeys = new ArrayList<>();
+      // Keys come index by index, so each index is looked up once.
+      IndexLayout[] last = {tables.get(0).layout().primary()};
       pending.forEach(
           (key, value) -> {
-            IndexLayout index = indexOf(key);
+            IndexLayout index = last[0].space() == Keys.space(key) ? last[0] : indexOf(key);
+            last[0] = index;
             batch.put(index.lane(), key, value);
             if (index.position() == 0) {
               itemKeys.add(key);

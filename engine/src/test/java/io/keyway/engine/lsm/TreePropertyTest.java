@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The tree, and a single segment, against a {@link TreeMap}. */
@@ -169,28 +170,37 @@ class TreePropertyTest {
     }
   }
 
-  @Test
-  void readsThatKeepVisitingSeveralSegmentsEarnAMerge() {
+  @ParameterizedTest(name = "after {0} writes, {1} reads are too few and {2} enough")
+  @CsvSource({"0, 100, 1000", "300, 5000, 20000"})
+  void readsThatKeepVisitingSeveralSegmentsEarnAMerge(int writes, int tooFew, int enough) {
     Folder folder = new MemoryFolder();
     try (Tree tree = Tree.open(folder, new Tuning(1 << 20, 128, 0, false))) {
-      for (int size : new int[] {10_000, 10}) {
+      for (int size : new int[] {100_000, 10}) {
         Batch batch = new Batch();
         batch.put(Lane.DIRECT, Keys.start(1, size), new byte[size]);
         tree.commit(batch);
         tree.settle();
       }
-      for (int reads : new int[] {100, 20_000}) {
+      for (int i = 0; i < writes; i++) {
+        Batch batch = new Batch();
+        batch.put(Lane.DIRECT, Keys.start(2, i), new byte[1]);
+        tree.commit(batch);
+      }
+      for (int reads : new int[] {tooFew, enough}) {
         try (ReadView view = tree.latest()) {
           assertThat(view.version().segments).hasSize(2);
           for (int i = 0; i < reads; i++) {
-            assertThat(view.get(Keys.start(1, 10_000))).isNotNull();
+            assertThat(view.get(Keys.start(1, 100_000))).isNotNull();
           }
+          assertThat(view.version().slowsReads()).isEqualTo(reads == enough);
         }
-        tree.settle();
       }
-      try (ReadView view = tree.latest()) {
-        assertThat(view.version().segments).hasSize(1);
-        assertThat(rest(view.get(Keys.start(1, 10)))).hasSize(10);
+      if (writes == 0) {
+        tree.settle();
+        try (ReadView view = tree.latest()) {
+          assertThat(view.version().segments).hasSize(1);
+          assertThat(rest(view.get(Keys.start(1, 10)))).hasSize(10);
+        }
       }
     }
   }

@@ -3,11 +3,14 @@ package io.keyway.planner.access;
 import io.keyway.engine.model.ColumnType;
 import io.keyway.engine.model.Value;
 import io.keyway.engine.store.KeyRange;
+import io.keyway.planner.cell.Attributes;
 import io.keyway.planner.expr.Execution;
+import io.keyway.planner.expr.Expression;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +25,9 @@ final class Box {
   private final List<List<KeyTerm>> listed = new ArrayList<>();
   private final List<KeyTerm> range;
   private final List<KeyTerm> unused;
+
+  /** The value of each listed attribute, if each has one plain equality, as most have. */
+  private final Expression @Nullable [] singles;
 
   /** Lists stop being used once their product would pass {@code budget}. */
   Box(
@@ -45,6 +51,12 @@ final class Box {
       listed.add(own);
     }
     this.range = bounds;
+    Expression[] values =
+        listed.stream()
+            .map(own -> own.size() == 1 ? own.get(0).single() : null)
+            .filter(Objects::nonNull)
+            .toArray(Expression[]::new);
+    this.singles = values.length == listed.size() ? values : null;
     Set<KeyTerm> used = new HashSet<>(used());
     this.unused = terms.stream().filter(term -> !used.contains(term)).toList();
   }
@@ -85,13 +97,24 @@ final class Box {
   }
 
   void addRanges(@Nullable Object[] tuple, Execution execution, List<KeyRange> ranges) {
-    List<List<Value>> values = new ArrayList<>(listed.size());
-    for (List<KeyTerm> terms : listed) {
-      values.add(domain(values.size(), terms, tuple, execution).values());
+    Value[] key = new Value[listed.size()];
+    boolean possible = true;
+    List<List<Value>> values = singles == null ? new ArrayList<>(key.length) : List.of();
+    for (int i = 0; i < key.length; i++) {
+      if (singles == null) {
+        values.add(domain(i, listed.get(i), tuple, execution).values());
+      } else {
+        Value value = Attributes.toBound(singles[i].eval(tuple, execution), types.get(i));
+        if (value == null) {
+          possible = false;
+        } else {
+          key[i] = value;
+        }
+      }
     }
-    Domain last = hasRange() ? domain(listed.size(), range, tuple, execution) : null;
-    if (last == null || !last.isEmpty()) {
-      combine(values, new Value[values.size()], 0, last, ranges);
+    Domain last = hasRange() ? domain(key.length, range, tuple, execution) : null;
+    if (possible && (last == null || !last.isEmpty())) {
+      combine(values, key, singles == null ? 0 : key.length, last, ranges);
     }
   }
 
@@ -113,8 +136,8 @@ final class Box {
     if (position == key.length) {
       ranges.add(
           new KeyRange(
-              Arrays.asList(Arrays.copyOf(key, partitionSize)),
-              Arrays.asList(Arrays.copyOfRange(key, partitionSize, key.length)),
+              part(key, 0, partitionSize),
+              part(key, partitionSize, key.length),
               last == null ? null : last.lower(),
               last == null ? null : last.upper()));
       return;
@@ -123,5 +146,13 @@ final class Box {
       key[position] = value;
       combine(values, key, position + 1, last, ranges);
     }
+  }
+
+  private static List<Value> part(Value[] key, int from, int to) {
+    return switch (to - from) {
+      case 0 -> List.of();
+      case 1 -> List.of(key[from]);
+      default -> List.of(Arrays.copyOfRange(key, from, to));
+    };
   }
 }

@@ -117,6 +117,11 @@ final class KeyTerm implements Formula {
     return constant;
   }
 
+  /** The one value that it allows, if it is a plain equality. */
+  @Nullable Expression single() {
+    return isList() && operands.size() == 1 ? operands.get(0) : null;
+  }
+
   int listed() {
     return subquery == null ? operands.size() : SUBQUERY_VALUES;
   }

@@ -7,6 +7,7 @@ import io.keyway.planner.expr.Expression;
 import io.keyway.planner.expr.Rexes;
 import java.util.List;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -18,12 +19,19 @@ public final class Compute extends Operator {
   private final int[] positions;
   private final int width;
 
+  /** For each value, the input's field that it is, or -1 if it must be computed. */
+  private final int[] copied;
+
   /** The values go to these positions of a row whose other cells nobody reads. */
   public Compute(Operator input, Code values, ImmutableBitSet positions, int width) {
     this.input = input;
     this.values = values;
     this.positions = positions.toArray();
     this.width = width;
+    this.copied =
+        values.nodes().stream()
+            .mapToInt(node -> node instanceof RexInputRef field ? field.getIndex() : -1)
+            .toArray();
   }
 
   @Override
@@ -44,7 +52,8 @@ public final class Compute extends Operator {
         row -> {
           @Nullable Object[] result = new Object[width];
           for (int i = 0; i < positions.length; i++) {
-            result[positions[i]] = expressions.get(i).eval(row, execution);
+            result[positions[i]] =
+                copied[i] < 0 ? expressions.get(i).eval(row, execution) : row[copied[i]];
           }
           return result;
         });

@@ -3,8 +3,9 @@ package io.keyway.planner.sys;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
-import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Iterators;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import io.keyway.engine.model.Column;
 import io.keyway.engine.model.ColumnType;
@@ -21,26 +22,48 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The system tables, by name. */
 public final class SystemTables {
+  private static final ImmutableSortedSet<String> NAMES =
+      ImmutableSortedSet.of(
+          "tables",
+          "indexes",
+          "partitions",
+          "item_collections",
+          "capabilities",
+          "statements",
+          "statement_reads",
+          "costs",
+          "prices",
+          "advice");
+
+  private static final Map<String, SystemTable> BUILT = new ConcurrentHashMap<>();
+
+  /** Each is built when first used, which spares a JVM's first statement a tenth of a second. */
   public static final Map<String, SystemTable> ALL =
-      ImmutableSortedMap.<String, SystemTable>naturalOrder()
-          .put("tables", tables())
-          .put("indexes", indexes())
-          .put("partitions", partitions())
-          .put("item_collections", itemCollections())
-          .put("capabilities", capabilities())
-          .put("statements", WorkloadTables.statements())
-          .put("statement_reads", WorkloadTables.statementReads())
-          .put("costs", WorkloadTables.costs())
-          .put("prices", WorkloadTables.prices())
-          .put("advice", WorkloadTables.advice())
-          .build();
+      Maps.asMap(NAMES, name -> BUILT.computeIfAbsent(name, SystemTables::build));
 
   private SystemTables() {}
+
+  private static SystemTable build(String name) {
+    return switch (name) {
+      case "tables" -> tables();
+      case "indexes" -> indexes();
+      case "partitions" -> partitions();
+      case "item_collections" -> itemCollections();
+      case "capabilities" -> capabilities();
+      case "statements" -> WorkloadTables.statements();
+      case "statement_reads" -> WorkloadTables.statementReads();
+      case "costs" -> WorkloadTables.costs();
+      case "prices" -> WorkloadTables.prices();
+      case "advice" -> WorkloadTables.advice();
+      default -> throw new IllegalArgumentException(name);
+    };
+  }
 
   private static SystemTable tables() {
     return new Layout<Subject>()

@@ -1,13 +1,13 @@
 package io.keyway.planner.usage;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Maps;
-import java.util.EnumMap;
+import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.Map;
 import java.util.concurrent.atomic.DoubleAdder;
 
 /** Running sums that any thread may add to. */
+@SuppressWarnings("EnumOrdinal") // An EnumMap checks its key, eight times in each query.
 public final class Totals {
   /** The names are stored. */
   public enum Measure {
@@ -22,23 +22,21 @@ public final class Totals {
     NANOS
   }
 
-  private final Map<Measure, DoubleAdder> sums = new EnumMap<>(Measure.class);
+  private final DoubleAdder[] sums = new DoubleAdder[Measure.values().length];
 
   Totals() {
-    for (Measure measure : Measure.values()) {
-      sums.put(measure, new DoubleAdder());
-    }
+    Arrays.setAll(sums, measure -> new DoubleAdder());
   }
 
   public void add(Measure measure, double amount) {
-    requireNonNull(sums.get(measure)).add(amount);
+    sums[measure.ordinal()].add(amount);
   }
 
   public double get(Measure measure) {
-    return requireNonNull(sums.get(measure)).sum();
+    return sums[measure.ordinal()].sum();
   }
 
   Map<Measure, Double> values() {
-    return Maps.transformValues(sums, DoubleAdder::sum);
+    return Maps.asMap(EnumSet.allOf(Measure.class), this::get);
   }
 }

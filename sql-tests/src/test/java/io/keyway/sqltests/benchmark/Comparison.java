@@ -25,8 +25,9 @@ import org.openjdk.jmh.runner.options.Options;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 
 /**
- * Runs the benchmarks, each engine in turn, and prints the tables of docs/performance.md. Its
- * arguments name the parts to run. The load comes first, since the others use its databases.
+ * Runs the benchmarks, each engine in turn, and prints the tables of docs/performance.md as they
+ * grow. Its arguments name the parts to run. The load comes first, since the others use its
+ * databases.
  */
 public final class Comparison {
   private static final int ROWS = 1_000_000;
@@ -44,8 +45,8 @@ public final class Comparison {
     Comparison comparison = new Comparison();
     for (String part : arguments) {
       comparison.run(part);
+      comparison.print();
     }
-    comparison.print();
   }
 
   private void run(String part) throws Exception {

@@ -18,7 +18,7 @@ import org.openjdk.jmh.annotations.Warmup;
 
 /** YCSB's mixes, on two threads with a connection each. */
 @BenchmarkMode(Mode.Throughput)
-@Warmup(iterations = 10, time = 1)
+@Warmup(iterations = 15, time = 1)
 @Measurement(iterations = 5, time = 1)
 @Threads(2)
 public class Mixes {

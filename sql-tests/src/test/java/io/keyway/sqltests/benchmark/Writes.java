@@ -15,7 +15,7 @@ import org.openjdk.jmh.annotations.Warmup;
 /** Single autocommit writes on one thread. */
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.AverageTime)
-@Warmup(iterations = 8, time = 1)
+@Warmup(iterations = 15, time = 1)
 @Measurement(iterations = 5, time = 1)
 public class Writes {
   @Param({"false", "true"})

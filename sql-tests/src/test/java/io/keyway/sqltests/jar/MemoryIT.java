@@ -13,6 +13,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -42,24 +43,54 @@ class MemoryIT {
   @ParameterizedTest(name = "the host holds {0} of 96 MB")
   @ValueSource(ints = {0, 45})
   void eachFailsWithAnErrorAndGivesItsMemoryBack(int hostMegabytes) throws Exception {
-    String classes = Run.JAR + File.pathSeparator + Path.of("target/test-classes").toAbsolutePath();
-    Run run =
-        Run.of(
-            folder,
-            "",
-            List.of(
-                Run.JAVA,
-                "-Xmx96m",
-                "-XX:+ExitOnOutOfMemoryError",
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                classes,
-                Host.class.getName(),
-                Integer.toString(hostMegabytes)));
+    Run run = run(Host.class, Integer.toString(hostMegabytes));
     List<String> expected = new ArrayList<>(Collections.nCopies(GREEDY.size(), "53200"));
     expected.addAll(
         List.of("20000 rows", "10 rows", "50000 written", "50000 written", "1000 rows"));
     assertThat(run.out().lines()).as(run.err()).containsExactlyElementsOf(expected);
+  }
+
+  @Test
+  void theKeysThatAnOrAcrossIndexesRemembersCount() throws Exception {
+    Run run = run(Union.class, folder.resolve("db").toString());
+    assertThat(run.out().lines()).as(run.err()).containsExactly("53200", "1000 rows");
+  }
+
+  private Run run(Class<?> program, String argument) throws Exception {
+    String classes = Run.JAR + File.pathSeparator + Path.of("target/test-classes").toAbsolutePath();
+    return Run.of(
+        folder,
+        "",
+        List.of(
+            Run.JAVA,
+            "-Xmx96m",
+            "-XX:+ExitOnOutOfMemoryError",
+            "-XX:TieredStopAtLevel=1",
+            "-cp",
+            classes,
+            program.getName(),
+            argument));
+  }
+
+  /** Reads 36 MB of keys through two indexes, since the table is twice as large. */
+  static final class Union {
+    private Union() {}
+
+    public static void main(String[] arguments) throws SQLException {
+      try (Connection db = DriverManager.getConnection("jdbc:keyway:file:" + arguments[0]);
+          Statement statement = db.createStatement()) {
+        statement.execute(
+            "CREATE TABLE t (k VARCHAR PRIMARY KEY, a INTEGER, b INTEGER, pad VARCHAR,"
+                + " GLOBAL INDEX by_a (a) PROJECTION KEYS_ONLY, GLOBAL INDEX by_b (b) PROJECTION KEYS_ONLY)");
+        for (int part = 0; part < 18; part++) {
+          statement.execute(
+              "INSERT INTO t (k, %s, pad) WITH RECURSIVE d (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM d WHERE n < 999) SELECT n || '.%s' || REPEAT('k', 2000), 1, REPEAT('x', 2000) FROM d"
+                  .formatted(part % 2 == 0 ? "a" : "b", part));
+        }
+        Host.report(statement, "SELECT k FROM t WHERE a = 1 OR b = 1");
+        Host.report(statement, "SELECT k FROM t WHERE a = 1 OR b = 1 LIMIT 1000");
+      }
+    }
   }
 
   /** An application that has a use of its own for some of the heap. */
