@@ -1,4 +1,7 @@
-/** The command line. It reaches the database through JDBC, as any other client does. */
+/**
+ * The command line. It uses JDBC as any client does, except that copy and serve open their
+ * databases directly. Internal.
+ */
 @NullMarked
 package io.keyway.cli;
 

@@ -13,7 +13,10 @@ import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
 
-/** What plain and prepared statements share; Avatica gives them different superclasses. */
+/**
+ * What plain and prepared statements share. Avatica gives them different superclasses, so each
+ * still repeats the overrides, and the methods that set Avatica's protected fields.
+ */
 final class Execution {
   private final KeywayConnection connection;
   private final Runner runner;

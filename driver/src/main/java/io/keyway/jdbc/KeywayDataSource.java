@@ -82,7 +82,7 @@ public final class KeywayDataSource implements DataSource {
     return loginTimeout;
   }
 
-  /** Kept for {@link #getLoginTimeout}; an embedded database has no login to wait for. */
+  /** Kept for {@link #getLoginTimeout}; Keyway does not apply it. */
   @Override
   public void setLoginTimeout(int seconds) {
     this.loginTimeout = seconds;

@@ -77,22 +77,10 @@ final class Census {
         .toList();
   }
 
+  /** Where nothing but NULL was met in a file without types, such as an empty CSV column, text. */
   private ColumnType columnType(Set<AttributeType> met) {
-    List<AttributeType> real = met.stream().filter(type -> type != AttributeType.NULL).toList();
-    if (real.size() == 1) {
-      return columnType(real.get(0));
-    }
-    return ColumnType.of(real.isEmpty() && !exact ? ColumnType.Kind.VARCHAR : ColumnType.Kind.JSON);
-  }
-
-  static ColumnType columnType(AttributeType type) {
-    return ColumnType.of(
-        switch (type) {
-          case S -> ColumnType.Kind.VARCHAR;
-          case N -> ColumnType.Kind.DECIMAL;
-          case B -> ColumnType.Kind.VARBINARY;
-          case BOOL -> ColumnType.Kind.BOOLEAN;
-          case NULL, L, M, SS, NS, BS -> ColumnType.Kind.JSON;
-        });
+    return !exact && met.stream().allMatch(type -> type == AttributeType.NULL)
+        ? ColumnType.of(ColumnType.Kind.VARCHAR)
+        : ColumnType.fitting(met);
   }
 }

@@ -53,7 +53,7 @@ record CsvDialect(char delimiter, int skipped, boolean padded, boolean allQuoted
     }
   }
 
-  static boolean isBlank(@Nullable String cell) {
+  private static boolean isBlank(@Nullable String cell) {
     return cell == null || cell.isBlank();
   }
 

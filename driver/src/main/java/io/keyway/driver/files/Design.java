@@ -2,12 +2,14 @@ package io.keyway.driver.files;
 
 import io.keyway.engine.model.AttributeType;
 import io.keyway.engine.model.Column;
+import io.keyway.engine.model.ColumnType;
 import io.keyway.engine.model.Index;
 import io.keyway.engine.model.Projection;
 import io.keyway.engine.model.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +34,7 @@ record Design(
     declared.forEach(
         (attribute, type) -> {
           if (primary.isKey(attribute) || indexes.stream().anyMatch(i -> i.isKey(attribute))) {
-            columns.add(Column.of(attribute, Census.columnType(type)));
+            columns.add(Column.of(attribute, ColumnType.fitting(Set.of(type))));
           }
         });
     return new Table(columns, named, indexes, ttl);

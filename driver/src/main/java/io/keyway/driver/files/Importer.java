@@ -14,7 +14,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the statements that read or write files, on the paths that a connection may reach. */
+/** Runs IMPORT, EXPORT and BACKUP, on the paths that a connection may reach. */
 public final class Importer implements FileStatements {
   private final FileAccess access;
 

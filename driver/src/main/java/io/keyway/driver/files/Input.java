@@ -36,7 +36,7 @@ final class Input {
   static final int RECORD_CHARS = 8_000_000;
 
   /** The most characters in a model or a template, which is read whole. */
-  static final int DOCUMENT_CHARS = 16_000_000;
+  private static final int DOCUMENT_CHARS = 16_000_000;
 
   private static final int BUFFER = 64 * 1024;
 

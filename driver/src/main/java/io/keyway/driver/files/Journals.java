@@ -38,7 +38,7 @@ public final class Journals {
   }
 
   /** Takes back the imports that were killed, or could not be taken back when they failed. */
-  public synchronized void recover(Store store, Consumer<String> warnings) {
+  synchronized void recover(Store store, Consumer<String> warnings) {
     for (int slot = 0; get(slot, 0) != null; slot++) {
       if (!running.get(slot)) {
         Journal journal = new Journal(this, slot);

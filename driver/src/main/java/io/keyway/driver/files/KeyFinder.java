@@ -106,8 +106,7 @@ final class KeyFinder {
                     .formatted(name, value.type())));
       }
     }
-    return Column.of(
-        name, Census.columnType(types.size() == 1 ? types.iterator().next() : AttributeType.S));
+    return Column.of(name, ColumnType.fitting(types.size() == 1 ? types : Set.of(AttributeType.S)));
   }
 
   private static boolean isKey(@Nullable Value value) {

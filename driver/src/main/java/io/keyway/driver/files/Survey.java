@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The first pass over one table's items, which writes nothing. It finds the columns, and every
- * reason why the store would refuse an item, holding 8 bytes for each.
+ * reason why the store would refuse an item, keeping an 8-byte fingerprint of each key.
  */
 final class Survey {
   /**

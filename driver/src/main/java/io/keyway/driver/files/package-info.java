@@ -1,4 +1,7 @@
-/** IMPORT: formats that read a file, and the loader that stores what they read. Internal. */
+/**
+ * IMPORT's formats and loader, and the check on every path that IMPORT, EXPORT or BACKUP names.
+ * Internal.
+ */
 @NullMarked
 package io.keyway.driver.files;
 

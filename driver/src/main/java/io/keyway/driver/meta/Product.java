@@ -16,7 +16,7 @@ public final class Product {
   public static final String VERSION = readVersion();
 
   /** A transaction reads one snapshot: more than this level asks, and less than SERIALIZABLE. */
-  public static final int ISOLATION = Connection.TRANSACTION_REPEATABLE_READ;
+  static final int ISOLATION = Connection.TRANSACTION_REPEATABLE_READ;
 
   private Product() {}
 

@@ -111,8 +111,8 @@ public final class KeywayServer implements AutoCloseable {
       InetAddress address = InetAddress.getByName(options.host());
       if (!address.isLoopbackAddress() && options.password() == null) {
         throw badOption(
-            "Other machines can reach %s, so it needs a password. Set KEYWAY_PASSWORD, or give %s."
-                .formatted(options.host(), "--password-file"));
+            "Other machines can reach %s, so it needs a password. Set KEYWAY_PASSWORD, or give --password-file."
+                .formatted(options.host()));
       }
       return address;
     } catch (UnknownHostException e) {

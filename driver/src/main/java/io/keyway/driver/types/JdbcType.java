@@ -93,17 +93,13 @@ public enum JdbcType {
     return javaClass == String.class;
   }
 
-  public boolean hasFractionalSeconds() {
-    return this == TIME || this == TIMESTAMP;
-  }
-
   /** JDBC's column size: digits, characters or bytes. For a time, it is the length as text. */
   public static int precision(@Nullable ColumnType type) {
     JdbcType jdbc = of(type);
     if (type == null || type.precision() == ColumnType.UNSPECIFIED) {
       return jdbc.maxPrecision;
     }
-    if (jdbc.hasFractionalSeconds()) {
+    if (jdbc == TIME || jdbc == TIMESTAMP) {
       int point = type.precision() == 0 ? 1 : 0;
       return jdbc.maxPrecision - NANO_DIGITS + type.precision() - point;
     }

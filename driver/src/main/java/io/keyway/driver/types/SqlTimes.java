@@ -41,7 +41,7 @@ public final class SqlTimes {
     return timestamp;
   }
 
-  public static LocalDateTime reading(java.util.Date instant, @Nullable Calendar calendar) {
+  static LocalDateTime reading(java.util.Date instant, @Nullable Calendar calendar) {
     Calendar clock = clock(calendar);
     clock.setTime(instant);
     int year = clock.get(Calendar.YEAR);
