@@ -147,13 +147,13 @@ public enum Setting {
   void checkWithin(String granted, String value) {
     boolean allowed =
         switch (this) {
-          case CONSISTENCY -> true;
+          
           case SCANS, READ_ONLY -> choices().indexOf(value) >= choices().indexOf(granted);
           case MAX_READ_UNITS ->
               granted.equals("none")
                   || (!value.equals("none")
                       && Double.parseDouble(value) <= Double.parseDouble(granted));
-          default -> form != Form.TEXT && value.equals(granted);
+          default -> isClientsOwn() || (form != Form.TEXT && value.equals(granted));
         };
     if (!allowed) {
       throw new KeywayException(

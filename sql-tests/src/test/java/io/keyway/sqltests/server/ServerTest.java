@@ -1,5 +1,7 @@
 package io.keyway.sqltests.server;
 
+import java.util.Map;
+import java.sql.ResultSet;
 import static io.keyway.sqltests.Failures.assertFails;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.sql.DriverManager.getConnection;
@@ -151,6 +153,23 @@ class ServerTest {
     var open = new ServerOptions("0.0.0.0", 0, null, null, null, Duration.ofSeconds(1), 1);
     assertThatThrownBy(() -> KeywayServer.start("jdbc:keyway:mem:", open))
         .hasMessageContaining("needs a password");
+  }
+
+  @Test
+  void eachClientHasItsOwnRateAndPrices() throws Exception {
+    String url = serve(";price_gb_month=0.5", null, 300);
+    try (Connection own = getConnection(url + ";statements_per_second=200");
+        Connection other = getConnection(url)) {
+      own.createStatement().execute("SET price_gb_month = 0.3");
+      for (var each : Map.of(own, "0.3", other, "0.5").entrySet()) {
+        ResultSet price =
+            each.getKey()
+                .createStatement()
+                .executeQuery("SELECT usd FROM sys.prices WHERE name = 'price_gb_month'");
+        assertThat(price.next()).isTrue();
+        assertThat(price.getBigDecimal(1)).isEqualByComparingTo(each.getValue());
+      }
+    }
   }
 
   @Test
