@@ -43,7 +43,7 @@ final class Wire {
     return encoded;
   }
 
-  static AttributeValue encode(Value value) {
+  private static AttributeValue encode(Value value) {
     return switch (value.type()) {
       case S -> AttributeValue.fromS(((Value.S) value).value());
       case N -> AttributeValue.fromN(text((Value.N) value));
@@ -94,10 +94,8 @@ final class Wire {
   /** Whether the service takes this scalar in a request. It refuses what it could not store. */
   static boolean accepts(Value value) {
     if (value instanceof Value.N number) {
-      long exponent = (long) number.value().precision() - number.value().scale() - 1;
       return number.value().precision() <= Limits.NUMBER_DIGITS
-          && exponent >= Limits.LEAST_EXPONENT
-          && exponent <= Limits.GREATEST_EXPONENT;
+          && Limits.fitsMagnitude(number.value());
     }
     return (!(value instanceof Value.S text) || UTF_8.newEncoder().canEncode(text.value()))
         && Sizes.of(value) <= Limits.ITEM_BYTES;

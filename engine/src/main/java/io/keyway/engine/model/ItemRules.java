@@ -167,8 +167,7 @@ public final class ItemRules {
           "%s holds a number of %s significant digits; the most is %s. Round it, or store it as text."
               .formatted(attribute, number.precision(), Limits.NUMBER_DIGITS));
     }
-    long exponent = (long) number.precision() - number.scale() - 1;
-    if (exponent < Limits.LEAST_EXPONENT || exponent > Limits.GREATEST_EXPONENT) {
+    if (!Limits.fitsMagnitude(number)) {
       throw refusal(
           SqlState.OUT_OF_RANGE,
           item,

@@ -1,5 +1,6 @@
 package io.keyway.engine.model;
 
+import java.math.BigDecimal;
 import java.util.regex.Pattern;
 
 /** DynamoDB's limits, which every store enforces so that a design carries over unchanged. */
@@ -30,6 +31,12 @@ public final class Limits {
   /** Whether DynamoDB accepts this as the name of a table or an index. */
   public static boolean isPortableName(String name) {
     return NAME.matcher(name).matches();
+  }
+
+  /** Whether a number is neither too large nor too close to zero to be stored. */
+  public static boolean fitsMagnitude(BigDecimal number) {
+    long exponent = (long) number.precision() - number.scale() - 1;
+    return exponent >= LEAST_EXPONENT && exponent <= GREATEST_EXPONENT;
   }
 
   /** Whether a value of the key's type is neither empty nor too long to be a key. */

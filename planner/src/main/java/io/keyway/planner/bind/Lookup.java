@@ -82,7 +82,8 @@ public final class Lookup {
         "There is no table or view %s.%s".formatted(name, Spelling.suggest(name.text(), known)));
   }
 
-  private static Set<String> relations(Catalog catalog) {
+  /** The names of the tables and views. */
+  public static Set<String> relations(Catalog catalog) {
     return Sets.union(catalog.tables().keySet(), catalog.views().keySet());
   }
 }

@@ -49,7 +49,7 @@ public final class Documents {
     return text.toString();
   }
 
-  public static Value parse(String text) {
+  static Value parse(String text) {
     try (JsonParser json = JSON.createParser(text)) {
       Value value = read(json.nextToken(), json);
       if (json.nextToken() != null) {
@@ -106,10 +106,7 @@ public final class Documents {
       case B -> json.writeBinary(((Value.B) value).value().toArray());
       case BOOL -> json.writeBoolean(((Value.Bool) value).value());
       case NULL -> json.writeNull();
-      case L -> write(((Value.L) value).values(), json);
-      case SS -> write(((Value.SS) value).values(), json);
-      case NS -> write(((Value.NS) value).values(), json);
-      case BS -> write(((Value.BS) value).values(), json);
+      case L, SS, NS, BS -> write(Document.members(value), json);
       case M -> {
         json.writeStartObject();
         for (Map.Entry<String, Value> member : ((Value.M) value).values().entrySet()) {

@@ -3,7 +3,6 @@ package io.keyway.planner.ddl;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
-import com.google.common.collect.Sets;
 import io.keyway.engine.model.Catalog;
 import io.keyway.engine.model.Column;
 import io.keyway.engine.model.Index;
@@ -29,7 +28,7 @@ public final class DdlText {
   public static String of(Catalog catalog, Name name) {
     String exact = Lookup.relation(catalog, name);
     View view = exact == null ? null : catalog.views().get(exact);
-    Set<String> relations = Sets.union(catalog.tables().keySet(), catalog.views().keySet());
+    Set<String> relations = Lookup.relations(catalog);
     return view == null
         ? of(Lookup.table(catalog, name), relations)
         : "CREATE VIEW " + declared(view.name(), relations) + " AS " + view.sql();
