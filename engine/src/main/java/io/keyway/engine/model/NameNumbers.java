@@ -3,9 +3,8 @@ package io.keyway.engine.model;
 import java.util.List;
 
 /**
- * Finds a name's position in a short, fixed list. Each cell that is read asks once or twice, and
- * the JDK's collections, whose calls of hashCode and equals no compiler can inline, took a fifth of
- * a read.
+ * Finds a name's position in a short, fixed list. It is asked for each attribute that is got or
+ * written, and no compiler can inline the JDK collections' calls of hashCode and equals.
  */
 public final class NameNumbers {
   private final String[] names;

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The database at one moment, if the store has {@link Capability#SNAPSHOTS}. Several threads may
  * read it at once. Tables and indexes passed to it come from its own catalog. Its cursors must not
- * be used after it is closed; the items that they returned stay valid.
+ * be used after it is closed; the items that they returned stay valid, unless they were only lent.
  */
 public interface Snapshot extends AutoCloseable {
   Catalog catalog();

@@ -1,6 +1,6 @@
 /**
  * From a parsed query to Calcite's relational tree: names, types and lifted literals. Depends on
- * the parser and the model.
+ * the parser, cell and the model.
  */
 @NullMarked
 package io.keyway.planner.bind;

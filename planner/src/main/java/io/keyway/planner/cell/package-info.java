@@ -1,6 +1,6 @@
 /**
- * SQL values: how they compare, convert, and map to attributes. Depends on the model; knows nothing
- * of Calcite.
+ * SQL values: how they compare, convert, and map to attributes. Depends on the model, and on ast
+ * for how names match.
  */
 @NullMarked
 package io.keyway.planner.cell;

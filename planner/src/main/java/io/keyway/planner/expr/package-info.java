@@ -1,5 +1,6 @@
 /**
- * The one evaluator of scalar expressions, and the state of an execution. Depends on cell and bind.
+ * The one evaluator of scalar expressions, and the state of an execution. Depends on cell, bind,
+ * usage and the store's interface.
  */
 @NullMarked
 package io.keyway.planner.expr;
