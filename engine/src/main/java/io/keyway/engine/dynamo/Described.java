@@ -10,6 +10,7 @@ import io.keyway.engine.model.ColumnType;
 import io.keyway.engine.model.Index;
 import io.keyway.engine.model.Table;
 import io.keyway.engine.store.Gap;
+import io.keyway.engine.store.IndexStatus;
 import io.keyway.engine.store.Statistics;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -125,9 +126,9 @@ final class Described {
     return new Statistics(said.items(), said.bytes(), partitionKeys, Map.of());
   }
 
-  io.keyway.engine.store.IndexStatus status(Index index) {
+  IndexStatus status(Index index) {
     Size said = size(index);
-    return new io.keyway.engine.store.IndexStatus(
+    return new IndexStatus(
         said.items(),
         said.bytes(),
         index.state() == Index.State.ACTIVE

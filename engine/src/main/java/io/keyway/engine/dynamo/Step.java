@@ -84,7 +84,7 @@ record Step(
         : write instanceof Write.Delete delete ? delete.before() : null;
   }
 
-  static Set<String> differing(Item a, Item b) {
+  private static Set<String> differing(Item a, Item b) {
     return Sets.filter(
         Sets.union(a.attributes().keySet(), b.attributes().keySet()),
         name -> !Objects.equals(a.get(name), b.get(name)));

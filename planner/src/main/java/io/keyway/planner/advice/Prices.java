@@ -5,7 +5,7 @@ import io.keyway.planner.api.Setting;
 import io.keyway.planner.api.Settings;
 
 /** Turns units and bytes into dollars, at a connection's prices. */
-public record Prices(Settings settings) {
+record Prices(Settings settings) {
   private static final double HOURS_A_MONTH = 730;
   private static final double SECONDS_A_MONTH = HOURS_A_MONTH * 3600;
   private static final double GB = 1L << 30;

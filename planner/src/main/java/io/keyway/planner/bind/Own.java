@@ -33,7 +33,7 @@ public abstract class Own extends SqlOperator {
   /** {@code x IN (a, b, ...)} as one flat call, however long the list. */
   public static final Own IN_LIST = new Comparing("IN", ReturnTypes.BOOLEAN_NULLABLE);
 
-  public static final Own NULLIF = new Comparing("NULLIF", ReturnTypes.ARG0_FORCE_NULLABLE);
+  static final Own NULLIF = new Comparing("NULLIF", ReturnTypes.ARG0_FORCE_NULLABLE);
   public static final Own COALESCE = new Coalesce();
 
   /** Marks an outer query's column, which the check of a GROUP BY must pass over. */
@@ -58,7 +58,7 @@ public abstract class Own extends SqlOperator {
   }
 
   /** A literal lifted out of the text. Each execution supplies its value, without the sign. */
-  public static final class Slot extends Own {
+  static final class Slot extends Own {
     private final int slot;
     private final boolean negated;
 

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Dates, times and timestamps as text: the ways users type them, and the one way they are stored.
  */
-public final class Moments {
+final class Moments {
   private static final int NANO_DIGITS = 9;
   private static final int LAST_YEAR = 9999;
   private static final String DATE = "(\\d{4})-(\\d\\d?)-(\\d\\d?)";

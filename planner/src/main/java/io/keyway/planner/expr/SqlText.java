@@ -14,7 +14,6 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.avatica.util.TimeUnit;
-import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexCorrelVariable;
@@ -47,10 +46,6 @@ public final class SqlText {
     this.execution = execution;
   }
 
-  public static List<String> names(RelNode rel) {
-    return rel.getRowType().getFieldNames().stream().map(Name::display).toList();
-  }
-
   /** What shows as {@code column = ?}, for a value that a join supplies. */
   public static RexNode equalsSupplied(int field) {
     RelDataType any = Types.any();
@@ -68,7 +63,7 @@ public final class SqlText {
     return conjunction(conditions);
   }
 
-  public String of(RexNode original) {
+  private String of(RexNode original) {
     RexNode node = Rexes.withoutIdleCasts(original);
     if (node instanceof RexInputRef column) {
       return columns.get(column.getIndex());

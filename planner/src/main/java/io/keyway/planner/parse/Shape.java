@@ -19,8 +19,8 @@ import java.util.List;
  */
 public final class Shape {
   public static final int MAX_LENGTH = 8_000_000;
-  public static final int MAX_NESTING = 64;
-  public static final int MAX_RUN = 25_000;
+  private static final int MAX_NESTING = 64;
+  private static final int MAX_RUN = 25_000;
   private static final int PLAIN_NESTING = 6;
   private static final int PLAIN_RUN = 100;
   private static final int MAX_NUMBER_LENGTH = 300;
