@@ -65,9 +65,6 @@ final class Numerals {
   }
 
   private static boolean fits(BigDecimal number) {
-    int exponent = number.precision() - number.scale() - 1;
-    return number.precision() <= Limits.NUMBER_DIGITS
-        && exponent >= Limits.LEAST_EXPONENT
-        && exponent <= Limits.GREATEST_EXPONENT;
+    return number.precision() <= Limits.NUMBER_DIGITS && Limits.fitsMagnitude(number);
   }
 }

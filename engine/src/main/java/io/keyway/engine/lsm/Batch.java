@@ -48,7 +48,7 @@ public final class Batch {
     return bytes;
   }
 
-  public int count() {
+  int count() {
     return direct.keys.size() + fed.keys.size();
   }
 

@@ -30,7 +30,7 @@ public final class Keys {
     return Ints.fromByteArray(key);
   }
 
-  public static long group(byte[] key) {
+  static long group(byte[] key) {
     return (long) LONGS.get(key, 0);
   }
 

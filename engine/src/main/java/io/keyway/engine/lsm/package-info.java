@@ -1,6 +1,6 @@
 /**
  * An ordered, versioned, durable map of byte strings: log, memtables, MapDB segments, compaction.
- * Knows nothing of items; takes only its exceptions from the model.
+ * Knows nothing of items; takes only its exceptions and Bytes from the model.
  */
 @NullMarked
 package io.keyway.engine.lsm;

@@ -72,7 +72,7 @@ public final class Candidate {
   }
 
   /** About how many of them pass its filters. */
-  public double rowsOut() {
+  double rowsOut() {
     return rows * selectivity();
   }
 

@@ -23,7 +23,12 @@ public interface Prepared {
 
   /**
    * Runs a statement that gives a count once for each set of parameters, telling {@code counts} as
-   * each is done. In autocommit mode they share one commit. When one fails, those before it stand.
+   * each is done. In autocommit mode writes share one commit. When one fails, those before it
+   * stand.
    */
-  void executeBatch(List<List<@Nullable Object>> batch, Control control, LongConsumer counts);
+  default void executeBatch(
+      List<List<@Nullable Object>> batch, Control control, LongConsumer counts) {
+    batch.forEach(
+        parameters -> counts.accept(((Result.Count) execute(parameters, control)).count()));
+  }
 }

@@ -147,7 +147,6 @@ public enum Setting {
   void checkWithin(String granted, String value) {
     boolean allowed =
         switch (this) {
-          
           case SCANS, READ_ONLY -> choices().indexOf(value) >= choices().indexOf(granted);
           case MAX_READ_UNITS ->
               granted.equals("none")

@@ -2,6 +2,7 @@ package io.keyway.planner.exec;
 
 import com.google.common.math.IntMath;
 import io.keyway.engine.model.Item;
+import io.keyway.engine.model.Sizes;
 import io.keyway.engine.model.Table;
 import io.keyway.engine.model.Value;
 import io.keyway.engine.store.Capability;
@@ -60,6 +61,19 @@ final class Fetches implements ItemCursor {
             || !execution.store().has(Capability.SNAPSHOTS);
   }
 
+  /** Its size is not worked out in advance, since a key that no item can have may have none. */
+  private record Key(Map<String, Value> attributes) implements Item {
+    @Override
+    public @Nullable Value get(String name) {
+      return attributes.get(name);
+    }
+
+    @Override
+    public int size() {
+      return Sizes.of(attributes);
+    }
+  }
+
   /** Stands for entries, given ranges that are each a whole table key. */
   static ItemCursor keys(Table table, List<KeyRange> ranges) {
     Iterator<KeyRange> left = ranges.iterator();
@@ -72,7 +86,7 @@ final class Fetches implements ItemCursor {
         }
         Map<String, Value> key = new HashMap<>();
         KeyRanges.leading(left.next()).forEach(value -> key.put(names.get(key.size()), value));
-        return Item.of(key);
+        return new Key(key);
       }
 
       @Override

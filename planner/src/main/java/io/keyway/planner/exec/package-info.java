@@ -1,5 +1,5 @@
 /**
- * The operators that produce rows. They hold no state between executions, so threads share a plan.
+ * The operators that produce rows. They keep nothing of an execution, so threads share a plan.
  * Depends on access paths, expressions and the store's interface.
  */
 @NullMarked

@@ -138,7 +138,8 @@ public final class Explanation {
     return text.toString();
   }
 
-  private static BigDecimal rounded(double value, int digits) {
+  /** A figure as it is shown: to so many decimals, without trailing zeros. */
+  public static BigDecimal rounded(double value, int digits) {
     BigDecimal plain =
         BigDecimal.valueOf(value).setScale(digits, RoundingMode.HALF_UP).stripTrailingZeros();
     return plain.setScale(Math.max(0, plain.scale()));

@@ -127,7 +127,7 @@ final class DataStatement implements Prepared {
               },
               counts)
           .run(batch, plan.readsNothing());
-    } catch (RuntimeException | StackOverflowError | AssertionError e) {
+    } catch (RuntimeException | StackOverflowError | OutOfMemoryError | AssertionError e) {
       throw Failures.of(e);
     }
   }

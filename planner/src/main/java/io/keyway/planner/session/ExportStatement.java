@@ -8,7 +8,6 @@ import io.keyway.planner.api.ResultColumn;
 import io.keyway.planner.api.RowCursor;
 import io.keyway.planner.ast.Command;
 import java.util.List;
-import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A prepared EXPORT of items. It is a query like any other, whose rows go to a file. */
@@ -36,15 +35,8 @@ record ExportStatement(
     try (RowCursor cursor = rows.cursor()) {
       ExportedItems items = new ExportedItems(rows.columns(), cursor, session, control);
       return new Result.Count(files.exportTo(to.path(), to.options(), items, control));
-    } catch (RuntimeException | StackOverflowError | AssertionError e) {
+    } catch (RuntimeException | StackOverflowError | OutOfMemoryError | AssertionError e) {
       throw Failures.of(e);
     }
-  }
-
-  @Override
-  public void executeBatch(
-      List<List<@Nullable Object>> batch, Control control, LongConsumer counts) {
-    batch.forEach(
-        parameters -> counts.accept(((Result.Count) execute(parameters, control)).count()));
   }
 }

@@ -24,7 +24,6 @@ import io.keyway.planner.expr.Execution;
 import io.keyway.planner.sys.SystemTables;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,16 +65,9 @@ record OtherStatement(LocalSession session, FileStatements files, Command comman
         return new Result.Rows(DDL, RowCursor.of(List.<@Nullable Object[]>of(row)));
       }
       return command instanceof Command.Verify ? verify() : new Result.Count(run(control));
-    } catch (RuntimeException | StackOverflowError | AssertionError e) {
+    } catch (RuntimeException | StackOverflowError | OutOfMemoryError | AssertionError e) {
       throw Failures.of(e);
     }
-  }
-
-  @Override
-  public void executeBatch(
-      List<List<@Nullable Object>> batch, Control control, LongConsumer counts) {
-    batch.forEach(
-        parameters -> counts.accept(((Result.Count) execute(parameters, control)).count()));
   }
 
   private long run(Control control) {

@@ -90,7 +90,7 @@ final class PlanCache {
             "Only queries and writes take parameters. Write the value out.");
       }
       return new Compiled.Other(command);
-    } catch (RuntimeException | StackOverflowError | AssertionError e) {
+    } catch (RuntimeException | StackOverflowError | OutOfMemoryError | AssertionError e) {
       throw Failures.of(e);
     }
   }

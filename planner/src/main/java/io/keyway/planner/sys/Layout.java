@@ -2,10 +2,9 @@ package io.keyway.planner.sys;
 
 import io.keyway.engine.model.Column;
 import io.keyway.engine.model.ColumnType;
+import io.keyway.planner.explain.Explanation;
 import io.keyway.planner.expr.Execution;
 import io.keyway.planner.plan.SystemTable;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -34,7 +33,9 @@ final class Layout<T> {
   /** A number, rounded to so many digits of its fraction. */
   Layout<T> number(String name, int digits, ToDoubleFunction<T> cell) {
     return add(
-        name, ColumnType.Kind.DECIMAL, subject -> plain(cell.applyAsDouble(subject), digits));
+        name,
+        ColumnType.Kind.DECIMAL,
+        subject -> Explanation.rounded(cell.applyAsDouble(subject), digits));
   }
 
   Layout<T> add(String name, ColumnType.Kind kind, Cell<T> cell) {
@@ -50,11 +51,5 @@ final class Layout<T> {
             subjects
                 .apply(execution)
                 .map(subject -> cells.stream().map(cell -> cell.of(subject)).toArray()));
-  }
-
-  private static BigDecimal plain(double value, int digits) {
-    BigDecimal rounded =
-        BigDecimal.valueOf(value).setScale(digits, RoundingMode.HALF_UP).stripTrailingZeros();
-    return rounded.setScale(Math.max(0, rounded.scale()));
   }
 }

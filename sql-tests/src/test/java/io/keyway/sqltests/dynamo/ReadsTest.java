@@ -88,6 +88,8 @@ class ReadsTest extends WithProxy {
             query(
                 "SELECT seq FROM log WHERE dev = 'd' AND seq BETWEEN -1E200 AND 2 AND n > -1E200"))
         .containsExactly("1", "2");
+    assertThat(query("SELECT seq FROM log WHERE dev IN ('d', '', '\ud800') AND seq IN (1, 1E200)"))
+        .containsExactly("1");
     assertThat(query("SELECT seq FROM log WHERE note BETWEEN 'z' AND 'a'")).isEmpty();
     assertThat(query("SELECT seq FROM log WHERE dev = 'd' AND MOD(seq, 200) = 0 AND seq <> 1"))
         .containsExactly("200");
