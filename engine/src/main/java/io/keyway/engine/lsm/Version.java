@@ -14,16 +14,16 @@ final class Version {
 
   /**
    * Reads may spend a probe for each so many bytes on segments that a merge would spare them. By
-   * then they have lost a fair share of the time that the merge takes.
+   * then they have lost about half the time that the merge takes.
    */
-  private static final int BYTES_PER_DETOUR = 128;
+  private static final int BYTES_PER_DETOUR = 32;
 
   private static final int LEAST_DETOURS = 10_000;
 
   /**
    * While next to nothing is written, a merge is in nobody's way and lasts: a detour counts more.
    */
-  private static final int QUIET_WEIGHT = 16;
+  private static final int QUIET_WEIGHT = 64;
 
   private static final int QUIET_ENTRIES = 256;
 

@@ -171,7 +171,7 @@ class TreePropertyTest {
   }
 
   @ParameterizedTest(name = "after {0} writes, {1} reads are too few and {2} enough")
-  @CsvSource({"0, 100, 1000", "300, 5000, 20000"})
+  @CsvSource({"0, 100, 1000", "300, 20000, 40000"})
   void readsThatKeepVisitingSeveralSegmentsEarnAMerge(int writes, int tooFew, int enough) {
     Folder folder = new MemoryFolder();
     try (Tree tree = Tree.open(folder, new Tuning(1 << 20, 128, 0, false))) {

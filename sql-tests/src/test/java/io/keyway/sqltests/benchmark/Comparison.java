@@ -23,6 +23,7 @@ import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.Options;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.util.Statistics;
 
 /**
  * Runs the benchmarks, each engine in turn, and prints the tables of docs/performance.md as they
@@ -78,7 +79,7 @@ public final class Comparison {
       default -> {
         for (RunResult run : sideBySide(part)) {
           BenchmarkParams params = run.getParams();
-          double score = run.getPrimaryResult().getScore();
+          double score = score(run);
           String synced = "true".equals(params.getParam("synced")) ? ", synced" : "";
           add(
               run.getPrimaryResult().getLabel() + synced + ", µs",
@@ -98,6 +99,16 @@ public final class Comparison {
     add.accept("first row, ms", FirstRow.millis(Engine.KEYWAY, database(Engine.KEYWAY, rows)));
   }
 
+  /**
+   * Reads do the same work in every second, so their median leaves out only the machine's noise.
+   * That of writes would leave out their flushes and merges.
+   */
+  private static double score(RunResult run) {
+    Statistics seconds = run.getPrimaryResult().getStatistics();
+    boolean reads = run.getParams().getBenchmark().startsWith(Reads.class.getName());
+    return reads ? seconds.getPercentile(50) : seconds.getMean();
+  }
+
   /** H2 keeps its cache on the heap, so the heap has room for the whole database. */
   private static Collection<RunResult> sideBySide(String pattern) throws RunnerException {
     return new Runner(options(pattern, ROWS, "4g").build()).run();
@@ -105,7 +116,7 @@ public final class Comparison {
 
   private static double alone(String pattern, int rows) throws RunnerException {
     Options options = options(pattern, rows, "512m").param("engine", Engine.KEYWAY.name()).build();
-    return new Runner(options).runSingle().getPrimaryResult().getScore();
+    return score(new Runner(options).runSingle());
   }
 
   private static ChainedOptionsBuilder options(String pattern, int rows, String heap) {

@@ -14,8 +14,8 @@ import org.openjdk.jmh.annotations.Warmup;
 /** Reads on one thread, of rows drawn evenly from the whole table. */
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.AverageTime)
-@Warmup(iterations = 15, time = 1)
-@Measurement(iterations = 5, time = 1)
+@Warmup(iterations = 10, time = 1)
+@Measurement(iterations = 10, time = 1)
 public class Reads {
   private Client client;
   private long aggregate;
