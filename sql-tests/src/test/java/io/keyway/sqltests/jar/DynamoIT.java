@@ -64,7 +64,8 @@ class DynamoIT {
               "users",
               "--max-write-units",
               "500");
-      assertThat(there.err()).isEmpty();
+      // On a slow machine it tells of its progress.
+      assertThat(there.err()).matches("(users: \\d+ items\\R)*");
       assertThat(there.out()).containsPattern("Copied table users: [1-9]\\d* items");
       assertThat(proxy.drain())
           .isNotEmpty()
