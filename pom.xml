@@ -337,5 +337,13 @@
         </plugins>
       </build>
     </profile>
+    <!-- Hibernate, Spring, Flyway, Liquibase and jOOQ on the built jar, and the example: see docs/testing.md. -->
+    <profile>
+      <id>applications</id>
+      <modules>
+        <module>sql-tests/frameworks</module>
+        <module>sql-tests/example</module>
+      </modules>
+    </profile>
   </profiles>
 </project>

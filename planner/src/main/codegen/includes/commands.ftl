@@ -20,7 +20,7 @@ Command KeywayCommandEof(Source source) :
     |   <COMMIT> [ <WORK> ] { command = Command.Transaction.COMMIT; }
     |   <ROLLBACK> [ <WORK> ] { command = Command.Transaction.ROLLBACK; }
     |   command = KeywayDefinition(source)
-    |   command = KeywayData()
+    |   command = KeywayReturningData()
     )
     ( <SEMICOLON> )* <EOF>
     { return command; }
@@ -41,7 +41,7 @@ Command KeywayExplain() :
         [ <ANALYZE> { analyze = true; } ]
         [ <PLAN> <FOR> { form = Command.Explain.Form.TEXT; } ]
     )
-    { return new Command.Explain(KeywayData(), analyze, form); }
+    { return new Command.Explain(KeywayReturningData(), analyze, form); }
 }
 
 <#-- NameTokens turns "( EXPLAIN" into "( SELECT <EXPLAIN_SUBQUERY> EXPLAIN", since the grammar has no hook in FROM. -->
@@ -62,15 +62,15 @@ SqlNode KeywayExplainSubquery() :
 
 Command.Data KeywayData() :
 {
-    final SqlNode node;
     final Command.Data data;
 }
 {
-    node = SqlInsert() { return new Command.Insert((SqlInsert) node); }
+    data = KeywayInsertOrConflict() { return data; }
+|   data = KeywayMerge() { return data; }
 |   data = KeywayUpdate() { return data; }
 |   data = KeywayDelete() { return data; }
 |   LOOKAHEAD(1) data = KeywayConditionCheck() { return data; }
-|   node = OrderedQueryOrExpr(ExprContext.ACCEPT_QUERY) { return new Command.Query(node); }
+|   data = KeywayQuery() { return data; }
 }
 
 <#-- Unlike Calcite's, UPDATE and DELETE take a hint after their first word, as SELECT does. -->

@@ -10,14 +10,29 @@ Definition KeywayDefinition(Source source) :
         <CREATE>
         (
             definition = KeywayCreateTable(source)
+        |   definition = KeywayCreateUniqueIndex()
+        |   definition = KeywayCreateSequence()
         |   [ <OR> <REPLACE> { replace = true; } ]
             ( definition = KeywayCreateIndex(replace) | definition = KeywayCreateView(source, replace) )
         )
     |   <DROP> definition = KeywayDrop()
-    |   <ALTER> ( definition = KeywayAlterTable(source) | definition = KeywayAlterIndex() )
-    |   <TRUNCATE> [ <TABLE> ] { definition = new Definition.Truncate(KeywayTableName()); }
+    |   <ALTER> ( definition = KeywayAlterTable(source) | definition = KeywayAlterIndex() | definition = KeywayAlterSequence() )
+    |   definition = KeywayCommentOn()
+    |   definition = KeywayRenameTable()
+    |   definition = KeywayTruncate()
     )
     { return definition; }
+}
+
+Definition KeywayTruncate() :
+{
+    final Name table;
+    boolean restarts = false;
+}
+{
+    <TRUNCATE> [ <TABLE> ] table = KeywayTableName()
+    [ ( <RESTART> { restarts = true; } | <CONTINUE> ) <IDENTITY> ]
+    { return new Definition.Truncate(table, restarts); }
 }
 
 boolean KeywayIfNotExists() :
@@ -43,11 +58,13 @@ Definition KeywayCreateTable(Source source) :
     final List<Definition.Element> elements = new ArrayList<Definition.Element>();
     Map<String, String> given = Collections.<String, String>emptyMap();
     String query = null;
+    final Detail comment;
 }
 {
     <TABLE> ifNotExists = KeywayIfNotExists() name = KeywayTableName()
     (
         <LPAREN> KeywayElement(source, elements) ( <COMMA> KeywayElement(source, elements) )* <RPAREN>
+        [ comment = KeywayComment(null) { elements.add(comment); } ]
         given = KeywayWith() [ query = KeywayAsQuery(source) ]
     |   [ <WITH> given = KeywayOptions() ] query = KeywayAsQuery(source)
     )
@@ -67,24 +84,16 @@ void KeywayElement(Source source, List<Definition.Element> elements) :
 {
     final Index.Kind kind;
     final Name name;
+    final Detail detail;
 }
 {
-    [ <CONSTRAINT> KeywayName() ]
-    (
-        <PRIMARY> <KEY> { elements.add(new Definition.PrimaryKey(KeywayNames())); }
-    |   KeywayConstraint()
-    |   LOOKAHEAD(2) kind = KeywayIndexKind() <INDEX> name = KeywayName()
-        { elements.add(KeywayIndex(name, kind)); }
-    |   { elements.add(KeywayColumn(source)); }
-    )
-}
-
-void KeywayConstraint() :
-{
-}
-{
-    ( <UNIQUE> | <FOREIGN> | <REFERENCES> | <CHECK> )
-    { throw Definition.constraintRefusal(token.image); }
+    <CONSTRAINT> name = KeywayName() { elements.add(KeywayTableConstraint(source, name)); }
+|   LOOKAHEAD(2) <UNIQUE> <INDEX> name = KeywayName()
+    { elements.add(new Detail.Unique(name, KeywayKeyParts(), true)); }
+|   detail = KeywayTableConstraint(source, null) { elements.add(detail); }
+|   LOOKAHEAD(2) kind = KeywayIndexKind() <INDEX> name = KeywayName()
+    { elements.add(KeywayIndex(name, kind)); }
+|   { elements.add(KeywayColumn(source)); }
 }
 
 Index.Kind KeywayIndexKind() :
@@ -98,26 +107,38 @@ Index.Kind KeywayIndexKind() :
 Definition.ColumnSpec KeywayColumn(Source source) :
 {
     final Name name;
-    final SqlDataTypeSpec type;
+    final Name column;
+    final ColumnType type;
     boolean nullable = true;
-    boolean primaryKey = false;
     String defaultSql = null;
-    Token first;
+    final List<Detail> details = new ArrayList<Detail>();
+    Name label = null;
+    Detail detail;
 }
 {
-    name = KeywayName() type = DataType()
+    name = KeywayName() { column = new Name(name.text(), true); }
     (
-        <NOT> <NULL> { nullable = false; }
-    |   <NULL>
-    |   <PRIMARY> <KEY> { primaryKey = true; }
-    |   <DEFAULT_> { first = getToken(1); } Expression(ExprContext.ACCEPT_SUB_QUERY)
-        { defaultSql = KeywayTextFrom(source, first); }
-    |   KeywayConstraint()
+        LOOKAHEAD({ TypeNames.serial(getToken(1).image) != null }) <IDENTIFIER>
+        {
+            type = TypeNames.serial(token.image);
+            details.add(Detail.Identity.byDefault(column));
+        }
+    |   { type = TypeNames.columnType(DataType()); }
+    )
+    (
+        [ <CONSTRAINT> label = KeywayName() ]
+        (
+            <NOT> <NULL> { nullable = false; }
+        |   <NULL>
+        |   <DEFAULT_> defaultSql = KeywayExpressionText(source)
+        |   detail = KeywayColumnConstraint(source, label, name) { details.add(detail); }
+        |   detail = KeywayComment(column) { details.add(detail); }
+        |   detail = KeywayIdentity(column) { details.add(detail); }
+        |   <AUTO_INCREMENT> { details.add(Detail.Identity.byDefault(column)); }
+        )
+        { label = null; }
     )*
-    {
-        return new Definition.ColumnSpec(
-            name, TypeNames.columnType(type), nullable, primaryKey, defaultSql);
-    }
+    { return new Definition.ColumnSpec(name, type, nullable, defaultSql, details); }
 }
 
 JAVACODE String KeywayTextFrom(Source source, Token first) {
@@ -134,7 +155,7 @@ Definition.IndexSpec KeywayIndex(Name name, Index.Kind kind) :
 }
 {
     <LPAREN>
-    ( partitionKey = KeywayNames() | { partitionKey = Collections.singletonList(KeywayKeyPart()); } )
+    ( partitionKey = KeywayKeyParts() | { partitionKey = Collections.singletonList(KeywayKeyPart()); } )
     ( <COMMA> { sortKey.add(KeywayKeyPart()); } )*
     <RPAREN>
     [
@@ -151,30 +172,41 @@ Definition.IndexSpec KeywayIndex(Name name, Index.Kind kind) :
     }
 }
 
-<#-- An index is read in either direction, so ASC and DESC change nothing. -->
+<#-- An index is read in either direction and holds no NULL, so a stated order changes nothing. -->
 Name KeywayKeyPart() :
 {
     final Name name;
 }
 {
-    name = KeywayName() [ <ASC> | <DESC> ] { return name; }
+    name = KeywayName() [ <LPAREN> { throw Refusals.indexedExpression(); } ]
+    [ <ASC> | <DESC> ] [ <NULLS> ( <FIRST> | <LAST> ) ]
+    { return name; }
 }
 
 Definition KeywayCreateIndex(boolean replace) :
 {
     Index.Kind kind = Index.Kind.GSI;
     final boolean ifNotExists;
-    final Name name;
+    Name name = null;
     final Name table;
     final Definition.IndexSpec index;
     boolean async = false;
 }
 {
-    [ kind = KeywayIndexKind() | KeywayConstraint() ]
-    <INDEX> ifNotExists = KeywayIfNotExists() name = KeywayName()
-    <ON> table = KeywayTableName() index = KeywayIndex(name, kind)
-    [ <ASYNC> { async = true; } ]
+    [ kind = KeywayIndexKind() ]
+    <INDEX> ifNotExists = KeywayIfNotExists() [ name = KeywayTableName() ]
+    table = KeywayIndexedTable() index = KeywayIndex(name, kind)
+    [ <WHERE> { throw Refusals.partialIndex(); } ] [ <ASYNC> { async = true; } ]
     { return new Definition.CreateIndex(table, index, replace, ifNotExists, async); }
+}
+
+Name KeywayIndexedTable() :
+{
+    final Name table;
+}
+{
+    <ON> table = KeywayTableName() [ <USING> { Refusals.unlessOrdinaryMethod(KeywayName()); } ]
+    { return table; }
 }
 
 Definition KeywayCreateView(Source source, boolean replace) :
@@ -193,52 +225,41 @@ Definition KeywayDrop() :
     final boolean ifExists;
     final Name name;
     Name table = null;
+    final List<Name> names = new ArrayList<Name>();
 }
 {
-    <TABLE> ifExists = KeywayIfExists() name = KeywayTableName()
-    { return new Definition.DropTable(name, ifExists, KeywayCascade()); }
+    <TABLE> ifExists = KeywayIfExists()
+    { names.add(KeywayTableName()); } ( <COMMA> { names.add(KeywayTableName()); } )*
+    { return new Definition.DropTable(names, KeywayIfExists() || ifExists, KeywayCascade()); }
 |   <VIEW> ifExists = KeywayIfExists() name = KeywayTableName()
-    { return new Definition.DropView(name, ifExists, KeywayCascade()); }
+    { return new Definition.DropView(name, KeywayIfExists() || ifExists, KeywayCascade()); }
+|   <SEQUENCE> ifExists = KeywayIfExists() name = KeywayTableName()
+    {
+        Definition drop = new Definition.DropSequence(name, KeywayIfExists() || ifExists);
+        KeywayCascade();
+        return drop;
+    }
 |   <INDEX> ifExists = KeywayIfExists() name = KeywayTableName() [ <ON> table = KeywayTableName() ]
-    { return new Definition.DropIndex(name, table, ifExists); }
+    { return new Definition.DropIndex(name, table, KeywayIfExists() || ifExists); }
 }
 
 boolean KeywayCascade() :
 {
 }
 {
-    <CASCADE> { return true; }
+    <CASCADE> [ <CONSTRAINTS> ] { return true; }
 |   [ <RESTRICT> ] { return false; }
-}
-
-Definition KeywayAlterTable(Source source) :
-{
-    final Name table;
-    final Name name;
-    final Index.Kind kind;
-}
-{
-    <TABLE> table = KeywayTableName()
-    (
-        <ADD>
-        (
-            LOOKAHEAD(2) kind = KeywayIndexKind() <INDEX> name = KeywayName()
-            { return new Definition.CreateIndex(table, KeywayIndex(name, kind), false, false, false); }
-        |   [ <COLUMN> ] { return new Definition.AddColumn(table, KeywayColumn(source)); }
-        )
-    |   <DROP> [ <COLUMN> ] { return new Definition.DropColumn(table, KeywayName()); }
-    |   <SET> { return new Definition.AlterTable(table, KeywayOptions()); }
-    )
 }
 
 Definition KeywayAlterIndex() :
 {
+    final boolean ifExists;
     final Name name;
     Name table = null;
 }
 {
-    <INDEX> name = KeywayTableName() [ <ON> table = KeywayTableName() ] <SET>
-    { return new Definition.AlterIndex(name, table, KeywayOptions()); }
+    <INDEX> ifExists = KeywayIfExists() name = KeywayTableName() [ <ON> table = KeywayTableName() ] <SET>
+    { return new Definition.AlterIndex(name, table, ifExists, KeywayOptions()); }
 }
 
 <#-- Type names that Calcite lacks, or knows without a length. -->
@@ -249,8 +270,13 @@ SqlTypeNameSpec KeywayTypeName() :
     int scale = RelDataType.SCALE_NOT_SPECIFIED;
 }
 {
-    ( <IDENTIFIER> | <NUMBER> | <JSON> | <DATETIME> | <FLOAT> | <BLOB> | <CLOB> | <NCHAR> | <UUID> | <BIT> )
-    { name = token.image; }
+    (
+        (   <IDENTIFIER> | <NUMBER> | <JSON> | <DATETIME> | <FLOAT> | <BLOB> | <CLOB> | <NCHAR> | <NCLOB> | <UUID> | <BIT>
+        )
+        { name = token.image; }
+    |   ( <CHARACTER> | <CHAR> ) <LARGE> <OBJECT> { name = "CLOB"; }
+    |   <BINARY> <LARGE> <OBJECT> { name = "BLOB"; }
+    )
     [ <LPAREN> precision = UnsignedIntLiteral() [ <COMMA> scale = UnsignedIntLiteral() ] <RPAREN> ]
     { return TypeNames.spec(name, precision, scale, getPos()); }
 }

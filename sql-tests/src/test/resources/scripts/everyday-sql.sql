@@ -7,7 +7,7 @@ INSERT INTO people SELECT 'a', 30 WHERE NOT EXISTS (SELECT 1 FROM people WHERE w
 > count 1
 INSERT INTO people SELECT 'a', 31 WHERE NOT EXISTS (SELECT 1 FROM people WHERE who = 'a');
 > count 0
-INSERT INTO people VALUES ('a', 31) ON CONFLICT DO NOTHING;
+REPLACE INTO people VALUES ('a', 31);
 > error 42601 UPSERT
 SELECT NOW() - INTERVAL '1 day';
 > error 42601 INTERVAL '1' DAY
@@ -36,7 +36,7 @@ SELECT n, COALESCE(at, day) FROM visits WHERE day < NOW() AND (at = day OR at IS
 
 SELECT INTERVAL '1' DAY;
 > error 0A000 TIMESTAMPDIFF
-SELECT CAST(at AS TIMESTAMP WITH TIME ZONE) FROM visits;
+SELECT CAST(at AS TIME WITH TIME ZONE) FROM visits;
 > error 0A000 zone
 
 -- In ORDER BY a bare name is an alias first, and a name within an expression is a column first.

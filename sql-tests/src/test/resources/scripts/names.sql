@@ -35,3 +35,11 @@ CREATE VIEW all_broken AS SELECT * FROM broken_names;
 
 SELECT U&"a\000Ab" FROM all_broken;
 | 2
+
+-- A dollar sign is part of a name, after a dot too.
+CREATE TABLE dollars (id INTEGER PRIMARY KEY, Outer$Inner_id INTEGER);
+
+INSERT INTO dollars VALUES (1, 1), (2, 5);
+
+SELECT a.id, 9-b.Outer$Inner_id FROM dollars a JOIN dollars b ON a.id=b.Outer$Inner_id;
+| 1 | 8

@@ -192,10 +192,6 @@ SELECT <<1, 2;
 > error 42601 unexpected ;
 SELECT [1, 2);
 > error 42601 unexpected )
-DELETE FROM "Books" WHERE Shelf = 'a' AND Title = 'Emma' RETURNING ALL OLD *;
-> error 42601 no RETURNING
-UPDATE "Books" SET Copies = 1 REMOVE Log WHERE Shelf = 'a' AND Title = 'Emma' RETURNING MODIFIED NEW *;
-> error 42601 no RETURNING
 SELECT COUNT(*), SUM(Copies), SUM(size(Tags)) FROM Books;
 | 4 | 14.5 | 4
 

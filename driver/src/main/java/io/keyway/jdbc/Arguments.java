@@ -3,9 +3,12 @@ package io.keyway.jdbc;
 import io.keyway.driver.types.SqlErrors;
 import io.keyway.driver.types.WarningChain;
 import io.keyway.engine.model.SqlState;
+import io.keyway.planner.api.GeneratedKeys;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,14 +40,30 @@ final class Arguments {
     return value;
   }
 
-  static void checkNoKeys(int generatedKeys) throws SQLException {
-    if (generatedKeys != Statement.NO_GENERATED_KEYS) {
-      throw noKeys();
+  /** The generated keys that a flag asks for; null for none. */
+  static GeneratedKeys.@Nullable Request keys(int flag) throws SQLException {
+    if (flag != Statement.RETURN_GENERATED_KEYS && flag != Statement.NO_GENERATED_KEYS) {
+      throw SqlErrors.of(
+          SqlState.BAD_SETTING,
+          "%d is neither Statement.RETURN_GENERATED_KEYS nor NO_GENERATED_KEYS.".formatted(flag));
     }
+    return flag == Statement.NO_GENERATED_KEYS ? null : GeneratedKeys.Request.ANY;
   }
 
-  static SQLException noKeys() {
-    return SqlErrors.unsupported("generated keys", "Choose the key before the INSERT.");
+  static GeneratedKeys.@Nullable Request keys(int @Nullable [] positions) {
+    return positions == null || positions.length == 0
+        ? null
+        : new GeneratedKeys.Request(List.of(), Arrays.stream(positions).boxed().toList());
+  }
+
+  static GeneratedKeys.@Nullable Request keys(String @Nullable [] names) throws SQLException {
+    if (names == null || names.length == 0) {
+      return null;
+    }
+    for (String name : names) {
+      notNull(name, "name of a generated key");
+    }
+    return new GeneratedKeys.Request(List.of(names), List.of());
   }
 
   static boolean isFetchSize(int rows, WarningChain warnings) {

@@ -19,6 +19,7 @@ import java.sql.SQLType;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.sql.Types;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Calendar;
 import java.util.List;
@@ -72,6 +73,18 @@ abstract class BindingStatement extends FixedSqlStatement {
       warnings()
           .add("The stream of parameter %d ended before the length given for it.".formatted(index));
     }
+  }
+
+  /** A Timestamp is a reading of the clock, but for a TIMESTAMPTZ it is the instant itself. */
+  private @Nullable Object instantIfZoned(int index, @Nullable Object value) throws SQLException {
+    if ((value instanceof java.util.Date || value instanceof Calendar)
+        && !(value instanceof Date || value instanceof Time)
+        && getParameter(index).parameterType == Types.TIMESTAMP_WITH_TIMEZONE) {
+      return value instanceof Calendar calendar
+          ? calendar.toInstant()
+          : ((java.util.Date) value).toInstant();
+    }
+    return value;
   }
 
   private int checked(int index) throws SQLException {
@@ -169,7 +182,7 @@ abstract class BindingStatement extends FixedSqlStatement {
 
   @Override
   public void setObject(int index, Object value) throws SQLException {
-    bind(index, ParameterConverter.cell(value));
+    bind(index, ParameterConverter.cell(instantIfZoned(index, value)));
   }
 
   @Override
@@ -189,7 +202,7 @@ abstract class BindingStatement extends FixedSqlStatement {
 
   @Override
   public void setObject(int index, Object value, int type) throws SQLException {
-    bind(index, ParameterConverter.cell(value, type));
+    bind(index, ParameterConverter.cell(instantIfZoned(index, value), type));
   }
 
   @Override
@@ -202,7 +215,7 @@ abstract class BindingStatement extends FixedSqlStatement {
       setBinaryStream(index, in, scaleOrLength);
       return;
     }
-    Object cell = ParameterConverter.cell(value, type);
+    Object cell = ParameterConverter.cell(instantIfZoned(index, value), type);
     if ((type == Types.DECIMAL || type == Types.NUMERIC)
         && cell instanceof BigDecimal number
         && scaleOrLength >= 0
@@ -266,12 +279,17 @@ abstract class BindingStatement extends FixedSqlStatement {
 
   @Override
   public void setTimestamp(int index, Timestamp value) throws SQLException {
-    bind(index, ParameterConverter.time(value, null));
+    setTimestamp(index, value, null);
   }
 
   @Override
-  public void setTimestamp(int index, Timestamp value, Calendar calendar) throws SQLException {
-    bind(index, ParameterConverter.time(value, calendar));
+  public void setTimestamp(int index, Timestamp value, @Nullable Calendar calendar)
+      throws SQLException {
+    bind(
+        index,
+        instantIfZoned(index, value) instanceof Instant instant
+            ? ParameterConverter.cell(instant)
+            : ParameterConverter.time(value, calendar));
   }
 
   @Override

@@ -3,6 +3,9 @@ package io.keyway.jdbc;
 import com.google.common.base.CharMatcher;
 import com.google.common.primitives.Primitives;
 import io.keyway.driver.types.CellConverter;
+import io.keyway.driver.types.JdbcType;
+import io.keyway.driver.types.MemoryBlob;
+import io.keyway.driver.types.MemoryClob;
 import io.keyway.driver.types.SqlErrors;
 import io.keyway.driver.types.SqlTimes;
 import java.io.ByteArrayInputStream;
@@ -24,6 +27,7 @@ import java.sql.SQLXML;
 import java.sql.Struct;
 import java.sql.Time;
 import java.sql.Timestamp;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Calendar;
@@ -71,7 +75,9 @@ final class CellAccessor implements Cursor.Accessor {
   @Override
   public @Nullable String getString() throws SQLException {
     Object cell = reader.cell(column);
-    return cell == null ? null : CellConverter.toText(cell);
+    return cell == null
+        ? null
+        : isInstant(cell) ? CellConverter.toText(cell) + "+00" : CellConverter.toText(cell);
   }
 
   @Override
@@ -135,25 +141,38 @@ final class CellAccessor implements Cursor.Accessor {
   @Override
   public byte @Nullable [] getBytes() throws SQLException {
     Object cell = reader.cell(column);
+    if (cell instanceof String && reader.is(column, JdbcType.UUID)) {
+      return CellConverter.toBytes(CellConverter.toUuid(cell));
+    }
     return cell == null ? null : CellConverter.toBytes(cell);
   }
 
   @Override
   public @Nullable Date getDate(@Nullable Calendar calendar) throws SQLException {
     Object cell = reader.cell(column);
-    return cell == null ? null : SqlTimes.date(CellConverter.toDate(cell), calendar);
+    return cell == null
+        ? null
+        : SqlTimes.date(CellConverter.toDate(local(cell, calendar)), calendar);
   }
 
   @Override
   public @Nullable Time getTime(@Nullable Calendar calendar) throws SQLException {
     Object cell = reader.cell(column);
-    return cell == null ? null : SqlTimes.time(CellConverter.toTime(cell), calendar);
+    return cell == null
+        ? null
+        : SqlTimes.time(CellConverter.toTime(local(cell, calendar)), calendar);
   }
 
   @Override
   public @Nullable Timestamp getTimestamp(@Nullable Calendar calendar) throws SQLException {
     Object cell = reader.cell(column);
-    return cell == null ? null : SqlTimes.timestamp(CellConverter.toTimestamp(cell), calendar);
+    if (cell == null) {
+      return null;
+    }
+    LocalDateTime reading = CellConverter.toTimestamp(cell);
+    return isInstant(cell)
+        ? Timestamp.from(reading.toInstant(ZoneOffset.UTC))
+        : SqlTimes.timestamp(reading, calendar);
   }
 
   @Override
@@ -191,18 +210,20 @@ final class CellAccessor implements Cursor.Accessor {
   }
 
   @Override
-  public Blob getBlob() throws SQLException {
-    throw SqlErrors.unsupported("getBlob", "Use getBytes.");
+  public @Nullable Blob getBlob() throws SQLException {
+    byte[] bytes = getBytes();
+    return bytes == null ? null : new MemoryBlob(bytes);
   }
 
   @Override
-  public Clob getClob() throws SQLException {
-    throw SqlErrors.unsupported("getClob", "Use getString.");
+  public @Nullable Clob getClob() throws SQLException {
+    return getNClob();
   }
 
   @Override
-  public NClob getNClob() throws SQLException {
-    throw SqlErrors.unsupported("getNClob", "Use getString.");
+  public @Nullable NClob getNClob() throws SQLException {
+    String text = getString();
+    return text == null ? null : new MemoryClob(text);
   }
 
   @Override
@@ -251,6 +272,20 @@ final class CellAccessor implements Cursor.Accessor {
     throw SqlErrors.unsupported("getULong", "Use getBigDecimal.");
   }
 
+  /** Whether a cell is a TIMESTAMPTZ, which is a reading of the clock in UTC. */
+  private boolean isInstant(Object cell) {
+    return cell instanceof LocalDateTime && reader.is(column, JdbcType.TIMESTAMPTZ);
+  }
+
+  /** A TIMESTAMPTZ as the calendar's clock, or the JVM's, shows it. Other cells are unchanged. */
+  private Object local(Object cell, @Nullable Calendar calendar) throws SQLException {
+    return isInstant(cell)
+        ? LocalDateTime.ofInstant(
+            CellConverter.toTimestamp(cell).toInstant(ZoneOffset.UTC),
+            calendar == null ? ZoneId.systemDefault() : calendar.getTimeZone().toZoneId())
+        : cell;
+  }
+
   private void warn(String problem) throws SQLException {
     reader
         .warnings()
@@ -275,6 +310,10 @@ final class CellAccessor implements Cursor.Accessor {
       case "java.math.BigDecimal" -> getBigDecimal();
       case "java.math.BigInteger" -> CellConverter.toDecimal(cell).toBigInteger();
       case "[B" -> getBytes();
+      case "java.sql.Blob" -> getBlob();
+      case "java.sql.Clob", "java.sql.NClob" -> getNClob();
+      case "java.io.InputStream" -> getBinaryStream();
+      case "java.io.Reader" -> getCharacterStream();
       case "java.sql.Date" -> getDate(null);
       case "java.sql.Time" -> getTime(null);
       case "java.sql.Timestamp", "java.util.Date" -> getTimestamp(null);
@@ -287,7 +326,9 @@ final class CellAccessor implements Cursor.Accessor {
       case "java.util.UUID" -> CellConverter.toUuid(cell);
       case "java.net.URL" -> getURL();
       case "java.util.Calendar" ->
-          GregorianCalendar.from(CellConverter.toTimestamp(cell).atZone(ZoneId.systemDefault()));
+          GregorianCalendar.from(
+              CellConverter.toTimestamp(cell)
+                  .atZone(isInstant(cell) ? ZoneOffset.UTC : ZoneId.systemDefault()));
       default -> {
         Object standard = getObject();
         if (!type.isInstance(standard)) {

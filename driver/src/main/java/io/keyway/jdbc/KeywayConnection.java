@@ -1,9 +1,12 @@
 package io.keyway.jdbc;
 
 import io.keyway.driver.meta.KeywayMeta;
+import io.keyway.driver.types.MemoryBlob;
+import io.keyway.driver.types.MemoryClob;
 import io.keyway.driver.types.SqlErrors;
 import io.keyway.driver.types.WarningChain;
 import io.keyway.engine.model.SqlState;
+import io.keyway.planner.api.GeneratedKeys;
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.CallableStatement;
@@ -22,6 +25,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
 import org.apache.calcite.avatica.AvaticaConnection;
 import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.ConnectionPropertiesImpl;
@@ -30,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Avatica's connection, with each failure as an SQLException that has its SQLState. */
 final class KeywayConnection extends AvaticaConnection {
+  /** HikariCP's class that sets up connections. A renamed copy's name has the same end. */
+  private static final String POOL_SETUP = "hikari.pool.PoolBase";
+
   private final WarningChain warnings = new WarningChain();
 
   KeywayConnection(KeywayFactory avatica, String url, Properties info) {
@@ -74,34 +81,41 @@ final class KeywayConnection extends AvaticaConnection {
 
   @Override
   public PreparedStatement prepareStatement(String sql, int generatedKeys) throws SQLException {
-    Arguments.checkNoKeys(generatedKeys);
-    return prepareStatement(sql);
+    return prepareForKeys(sql, Arguments.keys(generatedKeys));
   }
 
   @Override
   public PreparedStatement prepareStatement(String sql, int[] keyColumns) throws SQLException {
-    throw Arguments.noKeys();
+    return prepareForKeys(sql, Arguments.keys(keyColumns));
   }
 
   @Override
   public PreparedStatement prepareStatement(String sql, String[] keyColumns) throws SQLException {
-    throw Arguments.noKeys();
+    return prepareForKeys(sql, Arguments.keys(keyColumns));
+  }
+
+  private PreparedStatement prepareForKeys(String sql, GeneratedKeys.@Nullable Request keys)
+      throws SQLException {
+    KeywayPreparedStatement statement = (KeywayPreparedStatement) prepareStatement(sql);
+    keywayMeta().runner(statement.handle).askForKeys(keys);
+    return statement;
   }
 
   @Override
   public CallableStatement prepareCall(String sql, int type, int concurrency) throws SQLException {
-    return prepareCall(sql);
+    return prepareCall(sql, type, concurrency, ResultSet.HOLD_CURSORS_OVER_COMMIT);
   }
 
   @Override
   public CallableStatement prepareCall(String sql, int type, int concurrency, int holdability)
       throws SQLException {
-    return prepareCall(sql);
+    PlainCall.refuseProcedure(Arguments.sql(sql));
+    return PlainCall.of(prepareStatement(sql, type, concurrency, holdability));
   }
 
   @Override
   public CallableStatement prepareCall(String sql) throws SQLException {
-    throw SqlErrors.unsupported("stored procedures", "Use prepareStatement.");
+    return prepareCall(sql, ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_READ_ONLY);
   }
 
   @Override
@@ -165,17 +179,19 @@ final class KeywayConnection extends AvaticaConnection {
 
   @Override
   public Blob createBlob() throws SQLException {
-    throw SqlErrors.unsupported("createBlob", "Use setBytes.");
+    checkOpen();
+    return new MemoryBlob(new byte[0]);
   }
 
   @Override
   public Clob createClob() throws SQLException {
-    throw SqlErrors.unsupported("createClob", "Use setString.");
+    return createNClob();
   }
 
   @Override
   public NClob createNClob() throws SQLException {
-    throw SqlErrors.unsupported("createNClob", "Use setString.");
+    checkOpen();
+    return new MemoryClob("");
   }
 
   @Override
@@ -254,6 +270,16 @@ final class KeywayConnection extends AvaticaConnection {
       warnings.add("JDBC requires an executor for setNetworkTimeout, though Keyway uses none.");
     }
     super.setNetworkTimeout(executor, millis);
+    // HikariCP passes each connection an executor that it stops when it closes. JDBC gives a driver
+    // no other sign of a pool's lifetime.
+    if (executor instanceof ExecutorService pool && isCalledByPool()) {
+      keywayMeta().lease().holdFor(pool);
+    }
+  }
+
+  private static boolean isCalledByPool() {
+    return StackWalker.getInstance()
+        .walk(frames -> frames.anyMatch(frame -> frame.getClassName().endsWith(POOL_SETUP)));
   }
 
   @Override

@@ -83,6 +83,21 @@ final class KeywayDatabaseMetaData extends AvaticaDatabaseMetaData {
   }
 
   @Override
+  public boolean supportsSelectForUpdate() {
+    return true;
+  }
+
+  @Override
+  public boolean supportsGetGeneratedKeys() {
+    return true;
+  }
+
+  @Override
+  public boolean generatedKeyAlwaysReturned() {
+    return true;
+  }
+
+  @Override
   public boolean supportsTransactions() {
     return true;
   }
@@ -114,6 +129,11 @@ final class KeywayDatabaseMetaData extends AvaticaDatabaseMetaData {
 
   @Override
   public boolean supportsOpenStatementsAcrossRollback() {
+    return true;
+  }
+
+  @Override
+  public boolean locatorsUpdateCopy() {
     return true;
   }
 

@@ -54,7 +54,8 @@ final class KeywayPreparedStatement extends BindingStatement {
 
   @Override
   public ResultSet getGeneratedKeys() throws SQLException {
-    throw Arguments.noKeys();
+    checkOpen();
+    return state.openKeys(this);
   }
 
   @Override
@@ -113,6 +114,7 @@ final class KeywayPreparedStatement extends BindingStatement {
   @Override
   protected void close_() {
     state.runner().shutDown();
+    state.closeKeys();
     super.close_();
   }
 
@@ -217,6 +219,7 @@ final class KeywayPreparedStatement extends BindingStatement {
   private void discardResult() throws SQLException {
     checkOpen();
     updateCount = -1;
+    state.closeKeys();
     if (openResultSet != null) {
       boolean asked = closeOnCompletion;
       closeOnCompletion = false;

@@ -1,7 +1,9 @@
 package io.keyway.jdbc;
 
+import com.google.common.primitives.Ints;
 import io.keyway.driver.meta.StatementRunner;
 import io.keyway.driver.types.SqlErrors;
+import io.keyway.planner.api.GeneratedKeys;
 import io.keyway.planner.api.Result;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -34,72 +36,73 @@ final class KeywayStatement extends AvaticaStatement {
 
   @Override
   public boolean execute(String sql) throws SQLException {
-    return run(sql, StatementRunner.Wanted.EITHER);
+    return run(sql, StatementRunner.Wanted.EITHER, null);
   }
 
   @Override
   public ResultSet executeQuery(String sql) throws SQLException {
-    run(sql, StatementRunner.Wanted.ROWS);
+    run(sql, StatementRunner.Wanted.ROWS, null);
     return openResultSet;
   }
 
   @Override
   public long executeLargeUpdate(String sql) throws SQLException {
-    run(sql, StatementRunner.Wanted.COUNT);
+    run(sql, StatementRunner.Wanted.COUNT, null);
     return updateCount;
   }
 
   @Override
   public boolean execute(String sql, int generatedKeys) throws SQLException {
-    Arguments.checkNoKeys(generatedKeys);
-    return execute(sql);
+    return run(sql, StatementRunner.Wanted.EITHER, Arguments.keys(generatedKeys));
   }
 
   @Override
   public int executeUpdate(String sql, int generatedKeys) throws SQLException {
-    Arguments.checkNoKeys(generatedKeys);
-    return executeUpdate(sql);
+    return Ints.saturatedCast(executeLargeUpdate(sql, generatedKeys));
   }
 
   @Override
   public long executeLargeUpdate(String sql, int generatedKeys) throws SQLException {
-    Arguments.checkNoKeys(generatedKeys);
-    return executeLargeUpdate(sql);
+    run(sql, StatementRunner.Wanted.COUNT, Arguments.keys(generatedKeys));
+    return updateCount;
   }
 
   @Override
   public boolean execute(String sql, int[] keyColumns) throws SQLException {
-    throw Arguments.noKeys();
-  }
-
-  @Override
-  public boolean execute(String sql, String[] keyColumns) throws SQLException {
-    throw Arguments.noKeys();
+    return run(sql, StatementRunner.Wanted.EITHER, Arguments.keys(keyColumns));
   }
 
   @Override
   public int executeUpdate(String sql, int[] keyColumns) throws SQLException {
-    throw Arguments.noKeys();
-  }
-
-  @Override
-  public int executeUpdate(String sql, String[] keyColumns) throws SQLException {
-    throw Arguments.noKeys();
+    return Ints.saturatedCast(executeLargeUpdate(sql, keyColumns));
   }
 
   @Override
   public long executeLargeUpdate(String sql, int[] keyColumns) throws SQLException {
-    throw Arguments.noKeys();
+    run(sql, StatementRunner.Wanted.COUNT, Arguments.keys(keyColumns));
+    return updateCount;
+  }
+
+  @Override
+  public boolean execute(String sql, String[] keyColumns) throws SQLException {
+    return run(sql, StatementRunner.Wanted.EITHER, Arguments.keys(keyColumns));
+  }
+
+  @Override
+  public int executeUpdate(String sql, String[] keyColumns) throws SQLException {
+    return Ints.saturatedCast(executeLargeUpdate(sql, keyColumns));
   }
 
   @Override
   public long executeLargeUpdate(String sql, String[] keyColumns) throws SQLException {
-    throw Arguments.noKeys();
+    run(sql, StatementRunner.Wanted.COUNT, Arguments.keys(keyColumns));
+    return updateCount;
   }
 
   @Override
   public ResultSet getGeneratedKeys() throws SQLException {
-    throw Arguments.noKeys();
+    checkOpen();
+    return state.openKeys(this);
   }
 
   @Override
@@ -117,6 +120,7 @@ final class KeywayStatement extends AvaticaStatement {
   @Override
   public long[] executeLargeBatch() throws SQLException {
     discardResult();
+    state.runner().askForKeys(null);
     try {
       return state.runner().executeEach(batch);
     } finally {
@@ -124,8 +128,11 @@ final class KeywayStatement extends AvaticaStatement {
     }
   }
 
-  private boolean run(String sql, StatementRunner.Wanted wanted) throws SQLException {
+  private boolean run(
+      String sql, StatementRunner.Wanted wanted, GeneratedKeys.@Nullable Request keys)
+      throws SQLException {
     discardResult();
+    state.runner().askForKeys(keys);
     try {
       return take(state.runner().execute(Arguments.sql(sql), wanted));
     } catch (RuntimeException e) {
@@ -146,6 +153,7 @@ final class KeywayStatement extends AvaticaStatement {
   @Override
   protected void close_() {
     state.runner().shutDown();
+    state.closeKeys();
     super.close_();
   }
 
@@ -253,6 +261,7 @@ final class KeywayStatement extends AvaticaStatement {
   private void discardResult() throws SQLException {
     checkOpen();
     updateCount = -1;
+    state.closeKeys();
     if (openResultSet != null) {
       boolean asked = closeOnCompletion;
       closeOnCompletion = false;

@@ -1,6 +1,7 @@
 package io.keyway.jdbc;
 
 import io.keyway.driver.types.CellConverter;
+import io.keyway.driver.types.JdbcType;
 import io.keyway.driver.types.SqlErrors;
 import io.keyway.driver.types.WarningChain;
 import io.keyway.engine.model.SqlState;
@@ -107,6 +108,11 @@ final class RowReader implements Cursor {
       return padded(number, signature.columns.get(position));
     }
     return cell == null || maxFieldSize == 0 ? cell : CellConverter.truncated(cell, maxFieldSize);
+  }
+
+  /** Whether a column, whose number has been checked, is of this type. */
+  boolean is(int column, JdbcType type) {
+    return signature.columns.get(column - 1).type.name.equals(type.sqlName());
   }
 
   @Override

@@ -1,11 +1,15 @@
 package io.keyway.jdbc;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.keyway.driver.meta.Signatures;
 import io.keyway.driver.meta.StatementRunner;
 import io.keyway.driver.types.SqlErrors;
 import io.keyway.driver.types.WarningChain;
 import io.keyway.engine.model.SqlState;
+import io.keyway.planner.api.GeneratedKeys;
 import io.keyway.planner.api.ResultColumn;
+import io.keyway.planner.api.RowCursor;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -22,6 +26,7 @@ final class StatementState {
   private final StatementRunner runner;
   private List<ResultColumn> columns = List.of();
   private @Nullable RowReader reader;
+  private @Nullable KeywayResultSet keys;
   private int maxFieldSize;
 
   StatementState(KeywayConnection connection, Meta.StatementHandle handle) {
@@ -54,6 +59,31 @@ final class StatementState {
     }
     reader.reset(maxFieldSize);
     return new KeywayResultSet(statement, reader);
+  }
+
+  /** Opens a result set of the last execution's generated keys. It is empty if there are none. */
+  KeywayResultSet openKeys(AvaticaStatement statement) throws SQLException {
+    closeKeys();
+    GeneratedKeys found =
+        requireNonNullElse(runner.keys(), new GeneratedKeys(GeneratedKeys.Request.ANY));
+    if (!found.isComplete()) {
+      throw SqlErrors.of(
+          SqlState.NOT_READY,
+          "The statement ran, but its generated keys are not known: the server is an earlier Keyway, or the table was altered during the batch.");
+    }
+    keys =
+        new KeywayResultSet(
+            statement,
+            new RowReader(
+                Signatures.of("", found.columns(), List.of()), RowCursor.of(found.rows())));
+    return keys;
+  }
+
+  void closeKeys() {
+    if (keys != null) {
+      keys.close();
+      keys = null;
+    }
   }
 
   void checkOpen(boolean statementClosed) throws SQLException {

@@ -15,6 +15,7 @@ import io.keyway.driver.files.UserPath;
 import io.keyway.engine.model.SqlState;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -120,7 +121,7 @@ class LayersTest {
                     not(
                         nameMatching(
                             ".*planner\\.(api\\..*|session\\.Database|sql\\.parse\\.Script.*"
-                                + "|sql\\.value\\.(KeyTemplate|PartFormat).*)"))))
+                                + "|sql\\.parse\\.Identifiers|sql\\.value\\.(KeyTemplate|PartFormat).*)"))))
         .check(PRODUCT);
   }
 
@@ -138,6 +139,29 @@ class LayersTest {
             "javax.servlet..",
             "org.apache.calcite.avatica.server..")
         .check(PRODUCT);
+  }
+
+  /** These tools are optional, so no class that runs without one may refer to it. */
+  @Test
+  void onlyItsOwnAdapterNeedsATool() {
+    Map.of(
+            "hibernate",
+            "org.hibernate..",
+            "flyway",
+            "org.flywaydb..",
+            "liquibase",
+            "liquibase..",
+            "spring",
+            "org.springframework..")
+        .forEach(
+            (adapter, tool) ->
+                noClasses()
+                    .that()
+                    .resideOutsideOfPackage("io.keyway.driver.adapters." + adapter)
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(tool, "io.keyway.driver.adapters." + adapter)
+                    .check(PRODUCT));
   }
 
   /** A statement that made a path in another way would reach past the server's folder. */

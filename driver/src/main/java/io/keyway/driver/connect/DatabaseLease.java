@@ -2,6 +2,7 @@ package io.keyway.driver.connect;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Sets;
 import io.keyway.driver.files.FileAccess;
 import io.keyway.driver.files.load.JournalStore;
 import io.keyway.driver.remote.RemoteSession;
@@ -16,6 +17,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -29,6 +34,10 @@ public final class DatabaseLease implements AutoCloseable {
   private static final class Shared {
     private final Database database;
     private final JournalStore journals;
+
+    /** The executors of the pools that keep it open. Each counts as a lease. */
+    private final Set<ExecutorService> pools = Sets.newIdentityHashSet();
+
     private int leases;
     private boolean keptOpen;
     private boolean ready;
@@ -107,6 +116,7 @@ public final class DatabaseLease implements AutoCloseable {
       BiFunction<Database, Consumer<String>, SessionFactory> seenAs) {
     Shared shared;
     synchronized (OPEN) {
+      releaseClosedPools(location);
       shared = OPEN.computeIfAbsent(location, Shared::new);
       shared.leases++;
     }
@@ -136,6 +146,54 @@ public final class DatabaseLease implements AutoCloseable {
         files,
         false,
         (database, warned) -> requireNonNull(sessions));
+  }
+
+  /**
+   * Keeps a shared in-memory database open for as long as a connection pool runs, since the pool
+   * may close all its connections before it opens others.
+   *
+   * @param pool an executor that has a thread to spare, and is stopped when the pool closes
+   */
+  public void holdFor(ExecutorService pool) {
+    if (!(target instanceof DatabaseLocation location && location.isSharedInMemory())) {
+      return;
+    }
+    synchronized (OPEN) {
+      Shared shared = OPEN.get(location);
+      if (closed.get() || shared == null || !shared.pools.add(pool)) {
+        return;
+      }
+      shared.leases++;
+    }
+    try {
+      pool.execute(() -> releaseAtShutdown(location, pool));
+    } catch (RejectedExecutionException alreadyStopped) {
+      releaseClosedPools(location);
+    }
+  }
+
+  private static void releaseAtShutdown(DatabaseLocation location, ExecutorService pool) {
+    try {
+      // This task keeps the executor from terminating, so only its interrupt ends the wait.
+      pool.awaitTermination(Long.MAX_VALUE, TimeUnit.NANOSECONDS);
+    } catch (InterruptedException stopped) {
+      releaseClosedPools(location);
+    }
+  }
+
+  /** Also runs before each open, which must not find the data of a pool that has just closed. */
+  private static void releaseClosedPools(DatabaseLocation location) {
+    synchronized (OPEN) {
+      Shared shared = OPEN.get(location);
+      if (shared != null) {
+        for (ExecutorService pool : List.copyOf(shared.pools)) {
+          if (pool.isShutdown()) {
+            shared.pools.remove(pool);
+            release(location);
+          }
+        }
+      }
+    }
   }
 
   public Session session() {

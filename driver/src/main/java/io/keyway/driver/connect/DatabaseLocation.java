@@ -34,6 +34,12 @@ sealed interface DatabaseLocation extends UrlTarget {
 
   Database open();
 
+  /** Whether its data is lost when it closes, and a later connection could have found it. */
+  default boolean isSharedInMemory() {
+    return this instanceof Demo
+        || (this instanceof Memory memory && !memory.name().startsWith(";"));
+  }
+
   record Memory(String name) implements DatabaseLocation {
     /** A nameless database is private: it gets a unique name with a ';', which no URL can hold. */
     @Override

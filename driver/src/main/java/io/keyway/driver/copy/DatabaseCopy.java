@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import io.keyway.engine.model.Catalog;
+import io.keyway.engine.model.Constraint;
 import io.keyway.engine.model.Index;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.Limits;
 import io.keyway.engine.model.SchemaChange;
+import io.keyway.engine.model.Sequence;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
 import io.keyway.engine.model.View;
@@ -25,7 +27,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
-/** Copies tables and views between stores. It makes all its checks before it creates anything. */
+/**
+ * Copies tables, views and sequences between stores. It makes all its checks before it creates
+ * anything.
+ */
 public final class DatabaseCopy {
   /**
    * How to copy.
@@ -62,7 +67,10 @@ public final class DatabaseCopy {
   public void run(List<String> names, Listener listener) {
     try (Snapshot source = from.snapshot()) {
       Catalog catalog = source.catalog();
-      Set<String> all = Sets.union(catalog.tables().keySet(), catalog.views().keySet());
+      Set<String> all =
+          Sets.union(
+              Sets.union(catalog.tables().keySet(), catalog.views().keySet()),
+              catalog.sequences().keySet());
       Set<String> wanted =
           new LinkedHashSet<>(
               names.isEmpty() ? all : Lists.transform(names, name -> exact(name, all)));
@@ -75,6 +83,12 @@ public final class DatabaseCopy {
       wanted.forEach(name -> addView(name, catalog, wanted, views));
       tables.forEach(this::check);
       views.values().forEach(view -> check(view, wanted));
+      for (Sequence sequence : catalog.sequences().values()) {
+        if (wanted.contains(sequence.name())
+            || tables.stream().anyMatch(table -> table.defaultsMention(sequence.name()))) {
+          copy(sequence);
+        }
+      }
       for (Table table : tables) {
         listener.table(
             table.name(), new TableCopy(from, source, table, to, options, control).run());
@@ -83,6 +97,17 @@ public final class DatabaseCopy {
         to.apply(new SchemaChange.CreateView(view, options.overwrite()));
         listener.view(view.name());
       }
+    }
+  }
+
+  /** The copy goes on where the original has got to. One that exists is never moved back. */
+  private void copy(Sequence sequence) {
+    Sequence existing = to.catalog().sequences().get(sequence.name());
+    long taken = Math.min(from.sequences().taken(sequence), sequence.length());
+    if (existing == null) {
+      to.apply(new SchemaChange.CreateSequence(from.sequences().resumed(sequence), false));
+    } else if (taken > 0) {
+      to.sequences().pass(existing, sequence.valueAt(taken - 1));
     }
   }
 
@@ -119,6 +144,18 @@ public final class DatabaseCopy {
           SqlState.INVALID_STATEMENT,
           "Table %s has the key %s in the source, and %s in the target. Drop the target's first."
               .formatted(table.name(), key(table), key(existing)));
+    }
+    for (Constraint.Check check :
+        existing == null
+            ? List.<Constraint.Check>of()
+            : existing.details().constraints(Constraint.Check.class)) {
+      if (table.details().constraints(Constraint.Check.class).stream()
+          .noneMatch(own -> own.sql().equals(check.sql()))) {
+        throw new KeywayException(
+            SqlState.INVALID_STATEMENT,
+            "The target's table %s has constraint %s, which the source's items may not pass. Drop it, and add it again after the copy."
+                .formatted(table.name(), check.name()));
+      }
     }
     for (Index index : table.allIndexes()) {
       if (existing == null

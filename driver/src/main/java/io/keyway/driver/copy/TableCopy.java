@@ -8,6 +8,7 @@ import io.keyway.engine.model.AttributeType;
 import io.keyway.engine.model.Capacity;
 import io.keyway.engine.model.Column;
 import io.keyway.engine.model.ColumnType;
+import io.keyway.engine.model.Identity;
 import io.keyway.engine.model.Index;
 import io.keyway.engine.model.InferredColumns;
 import io.keyway.engine.model.Item;
@@ -15,6 +16,8 @@ import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SchemaChange;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
+import io.keyway.engine.model.TableDetails;
+import io.keyway.engine.model.TableStep;
 import io.keyway.engine.store.Capability;
 import io.keyway.engine.store.Consistency;
 import io.keyway.engine.store.Filter;
@@ -86,7 +89,10 @@ final class TableCopy {
       List<Index> early = table.indexes().stream().filter(index -> !late.contains(index)).toList();
       to.apply(
           new SchemaChange.CreateTable(
-              new Table(List.copyOf(table.columns()), table.primary(), early, table.ttl())),
+              table
+                  .withColumns(List.copyOf(table.columns()))
+                  .withIndexes(early)
+                  .withDetails(resumedDetails())),
           watch);
     }
     try {
@@ -103,6 +109,19 @@ final class TableCopy {
           e);
     }
     return copied;
+  }
+
+  /** The table's details, with identities that go on where the originals have got to. */
+  private TableDetails resumedDetails() {
+    TableDetails details = table.details();
+    for (Map.Entry<String, Identity> entry : table.details().identities().entrySet()) {
+      Identity identity = entry.getValue();
+      details =
+          details.withIdentity(
+              entry.getKey(),
+              new Identity(from.sequences().resumed(identity.sequence()), identity.always()));
+    }
+    return details;
   }
 
   /**
@@ -136,6 +155,9 @@ final class TableCopy {
         options.reads().settle();
         if (known != null) {
           noteMissed(item, known);
+        }
+        for (Map.Entry<String, Identity> identity : target.details().identities().entrySet()) {
+          to.sequences().pass(identity.getValue().sequence(), item.get(identity.getKey()));
         }
         // The item is copied, since the source's own class may depend on its storage layout.
         chunk.add(new Write.Put(Item.of(new LinkedHashMap<>(item.attributes()))));
@@ -175,8 +197,9 @@ final class TableCopy {
   private void addColumn(String name, Set<AttributeType> types) {
     if (target().column(name) == null) {
       to.apply(
-          new SchemaChange.AddColumn(
-              table.name(), Column.of(name, ColumnType.fitting(types)), null),
+          new SchemaChange.AlterTable(
+              table.name(),
+              new TableStep.AddColumn(Column.of(name, ColumnType.fitting(types)), null)),
           watch);
     }
   }

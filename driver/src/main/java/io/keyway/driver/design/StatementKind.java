@@ -8,7 +8,7 @@ public enum StatementKind {
   QUERY_OR_WRITE,
   /** SET, which applies to the statements after it. */
   SETTING,
-  /** CREATE, ALTER and IMPORT, which make the tables that the queries read. */
+  /** CREATE, ALTER, COMMENT and IMPORT, which make the tables that the queries read. */
   SETUP,
   /** Any other statement without a plan, such as DROP or COMMIT. */
   OTHER;
@@ -16,7 +16,8 @@ public enum StatementKind {
   private static final Pattern EXPLAIN =
       Pattern.compile("(?i)^explain(\\s+analyze|\\s+requests)?(\\s+plan\\s+for)?\\b");
   private static final Pattern SET = Pattern.compile("(?i)set\\b");
-  private static final Pattern MAKES_TABLES = Pattern.compile("(?i)(create|alter|import)\\b");
+  private static final Pattern MAKES_TABLES =
+      Pattern.compile("(?i)(create|alter|comment|import)\\b");
   private static final Pattern WITHOUT_PLAN =
       Pattern.compile(
           "(?i)(drop|truncate|export|backup|verify|reset|show|begin|start|commit|rollback)\\b");

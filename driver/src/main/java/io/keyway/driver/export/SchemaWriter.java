@@ -12,6 +12,7 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
+import io.keyway.engine.model.TableDetails;
 import io.keyway.planner.api.Export;
 import java.io.IOException;
 import java.io.Writer;
@@ -36,7 +37,7 @@ final class SchemaWriter {
     }
     if (options.format() == ExportFormat.SQL) {
       out.write(String.join("\n", schema.ddl().stream().map(sql -> sql + ";\n").toList()));
-      return schema.ddl().size();
+      return (long) schema.tables().size() + schema.views().size();
     }
     List<Table> tables = schema.tables();
     if (tables.isEmpty()) {
@@ -53,6 +54,16 @@ final class SchemaWriter {
     } else {
       JsonNode template = CloudFormationTemplate.template(tables);
       out.write(options.isJson() ? json(template) : yaml(template));
+    }
+    List<String> detailed =
+        tables.stream()
+            .filter(table -> !table.details().equals(TableDetails.NONE))
+            .map(Table::name)
+            .toList();
+    if (!detailed.isEmpty()) {
+      warnings.accept(
+          "DynamoDB has no constraints, identities or comments, so the file leaves out those of %s. Add them with ALTER TABLE once the tables exist, or export to .sql."
+              .formatted(String.join(", ", detailed)));
     }
     if (!schema.views().isEmpty()) {
       warnings.accept(

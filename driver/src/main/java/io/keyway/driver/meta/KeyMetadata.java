@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.keyway.engine.model.Catalog;
 import io.keyway.engine.model.Column;
+import io.keyway.engine.model.Constraint;
 import io.keyway.engine.model.Index;
 import io.keyway.engine.model.Projection;
 import io.keyway.engine.model.Table;
-import io.keyway.engine.model.Wording;
 import io.keyway.planner.api.Session;
 import io.keyway.planner.api.Setting;
 import java.sql.DatabaseMetaData;
@@ -51,20 +51,10 @@ final class KeyMetadata {
         row(listing, table)
             .set("COLUMN_NAME", column)
             .set("KEY_SEQ", key.indexOf(column) + 1)
-            .set("PK_NAME", name(table.primary()));
+            .set("PK_NAME", name(table, table.primary()));
       }
     }
     return listing;
-  }
-
-  /** Keyway has no foreign keys, but Avatica's own empty result misspells the last column. */
-  static MetadataRows foreignKeys() {
-    return new MetadataRows(
-        """
-        PKTABLE_CAT PKTABLE_SCHEM PKTABLE_NAME PKCOLUMN_NAME FKTABLE_CAT FKTABLE_SCHEM FKTABLE_NAME
-        FKCOLUMN_NAME KEY_SEQ:SMALLINT UPDATE_RULE:SMALLINT DELETE_RULE:SMALLINT FK_NAME PK_NAME
-        DEFERRABILITY:SMALLINT
-        """);
   }
 
   static MetadataRows bestRowIdentifier(List<Table> tables) {
@@ -95,6 +85,9 @@ final class KeyMetadata {
             """);
     for (Table table : tables) {
       addIndex(listing, session, table, table.primary());
+      table.details().constraints(Constraint.Unique.class).stream()
+          .sorted(Comparator.comparing(Constraint::name))
+          .forEach(unique -> addUnique(listing, session, table, unique));
       if (!uniqueOnly) {
         table.indexes().stream()
             .sorted(Comparator.comparing(Index::name))
@@ -140,7 +133,7 @@ final class KeyMetadata {
     String listed =
         !primary && isShared(index, table, session)
             ? table.name() + "." + index.name()
-            : name(index);
+            : name(table, index);
     for (String column : key) {
       boolean sorted = index.sortKey().contains(column);
       row(listing, table)
@@ -158,6 +151,22 @@ final class KeyMetadata {
           .set("INDEX_KIND", index.kind().name())
           .set("KEY_ROLE", sorted ? "SORT" : "PARTITION")
           .set("PROJECTION", projection(index));
+    }
+  }
+
+  private static void addUnique(
+      MetadataRows listing, Session session, Table table, Constraint.Unique unique) {
+    long items = session.statistics(table, table.primary()).items();
+    for (String column : unique.columns()) {
+      row(listing, table)
+          .set("NON_UNIQUE", false)
+          .set("INDEX_NAME", unique.name())
+          .set("TYPE", DatabaseMetaData.tableIndexOther)
+          .set("ORDINAL_POSITION", unique.columns().indexOf(column) + 1)
+          .set("COLUMN_NAME", column)
+          .set("CARDINALITY", items)
+          .set("INDEX_KIND", Index.Kind.UNIQUE.name())
+          .set("KEY_ROLE", "PARTITION");
     }
   }
 
@@ -183,8 +192,9 @@ final class KeyMetadata {
     return requireNonNull(table.column(name));
   }
 
-  private static String name(Index index) {
-    return index.kind() == Index.Kind.TABLE ? Wording.primaryKey(index.name()) : index.name();
+  private static String name(Table table, Index index) {
+    Constraint key = index.kind() == Index.Kind.TABLE ? table.primaryKey() : null;
+    return key == null ? index.name() : key.name();
   }
 
   private static MetadataRows.Row row(MetadataRows listing, Table table) {

@@ -15,7 +15,7 @@ import org.apache.calcite.sql.parser.SqlParser;
 /** The part of Avatica's Meta that answers DatabaseMetaData. What Keyway lacks has no rows. */
 abstract class MetadataQueries extends MetaImpl {
   private static final String OWN_KEYWORDS =
-      "ANALYZE,ASYNC,BACKUP,IF,INDEX,KEYS_ONLY,MISSING,PROJECTION,REMOVE,VERIFY";
+      "ANALYZE,ASYNC,AUTO_INCREMENT,BACKUP,COMMENT,IF,INDEX,KEYS_ONLY,MISSING,PROJECTION,REMOVE,RENAME,VERIFY";
 
   MetadataQueries() {
     // A server's Meta has no Avatica connection, so every method that would use one is overridden.
@@ -119,13 +119,23 @@ abstract class MetadataQueries extends MetaImpl {
   @Override
   public MetaResultSet getImportedKeys(
       ConnectionHandle ch, String catalog, String schema, String table) {
-    return list(KeyMetadata::foreignKeys);
+    return list(
+        () ->
+            ForeignKeyMetadata.imported(
+                session(), KeyMetadata.find(session(), catalog, schema, table)));
   }
 
   @Override
   public MetaResultSet getExportedKeys(
       ConnectionHandle ch, String catalog, String schema, String table) {
-    return list(KeyMetadata::foreignKeys);
+    return list(
+        () ->
+            ForeignKeyMetadata.between(
+                session(),
+                KeyMetadata.find(session(), catalog, schema, table),
+                table == null
+                    ? KeyMetadata.find(session(), catalog, schema, null)
+                    : session().referrers(table)));
   }
 
   @Override
@@ -137,7 +147,12 @@ abstract class MetadataQueries extends MetaImpl {
       String foreignCatalog,
       String foreignSchema,
       String foreignTable) {
-    return list(KeyMetadata::foreignKeys);
+    return list(
+        () ->
+            ForeignKeyMetadata.between(
+                session(),
+                KeyMetadata.find(session(), parentCatalog, parentSchema, parentTable),
+                KeyMetadata.find(session(), foreignCatalog, foreignSchema, foreignTable)));
   }
 
   @Override

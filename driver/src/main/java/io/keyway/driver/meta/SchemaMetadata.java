@@ -10,6 +10,7 @@ import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.Limits;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
+import io.keyway.engine.model.TableDetails;
 import io.keyway.engine.model.View;
 import io.keyway.engine.model.Wording;
 import io.keyway.planner.api.Session;
@@ -97,11 +98,16 @@ final class SchemaMetadata {
             SCOPE_SCHEMA SCOPE_TABLE SOURCE_DATA_TYPE:SMALLINT IS_AUTOINCREMENT IS_GENERATEDCOLUMN
             """);
     Predicate<String> wanted = NamePattern.of(columnPattern);
-    for (Relation relation : owners(session, search)) {
+    List<Relation> owners = owners(session, search);
+    Catalog stored = session.catalog();
+    for (Relation relation : owners) {
       List<Column> visible = relation.columns().get().stream().filter(c -> !c.hidden()).toList();
+      Table table =
+          relation.type().equals(TABLE) && !visible.isEmpty() ? stored.find(relation.name()) : null;
+      TableDetails details = table == null ? TableDetails.NONE : table.details();
       for (int i = 0; i < visible.size(); i++) {
         if (wanted.test(visible.get(i).name())) {
-          describe(row(listing, relation).set("ORDINAL_POSITION", i + 1), visible.get(i));
+          describe(row(listing, relation).set("ORDINAL_POSITION", i + 1), visible.get(i), details);
         }
       }
     }
@@ -152,12 +158,12 @@ final class SchemaMetadata {
     JdbcType type = JdbcType.of(column.type());
     return row.set("COLUMN_NAME", column.name())
         .set("DATA_TYPE", type.code())
-        .set("TYPE_NAME", type.name())
+        .set("TYPE_NAME", type.sqlName())
         .set("COLUMN_SIZE", JdbcType.precision(column.type()))
         .set("DECIMAL_DIGITS", JdbcType.scale(column.type()));
   }
 
-  private static void describe(MetadataRows.Row row, Column column) {
+  private static void describe(MetadataRows.Row row, Column column, TableDetails details) {
     JdbcType type = JdbcType.of(column.type());
     long octets = Math.min(4L * JdbcType.precision(column.type()), Limits.ITEM_BYTES);
     int nullable =
@@ -168,7 +174,8 @@ final class SchemaMetadata {
         .set("IS_NULLABLE", column.nullable() ? "YES" : "NO")
         .set("COLUMN_DEF", column.defaultSql())
         .set("CHAR_OCTET_LENGTH", type.isText() ? octets : null)
-        .set("IS_AUTOINCREMENT", "NO")
+        .set("REMARKS", details.comments().get(column.name()))
+        .set("IS_AUTOINCREMENT", details.identities().containsKey(column.name()) ? "YES" : "NO")
         .set("IS_GENERATEDCOLUMN", "NO");
   }
 
@@ -222,9 +229,15 @@ final class SchemaMetadata {
 
   /**
    * JDBC has no column for an index's kind or projection, but every tool shows the remarks. The
-   * table is null if it has not been described yet.
+   * table is null if it has not been described yet. A table's own comment takes the place of all
+   * that.
    */
   private static @Nullable String remarks(String name, @Nullable Table table) {
+    String comment =
+        table == null ? null : table.details().comments().get(TableDetails.WHOLE_TABLE);
+    if (comment != null) {
+      return comment;
+    }
     if (table != null
         && table.indexes().isEmpty()
         && table.ttl() == null

@@ -41,7 +41,7 @@ public final class Signatures {
     int precision = JdbcType.precision(column.type());
     return new ColumnMetaData(
         ordinal,
-        /* autoIncrement= */ false,
+        /* autoIncrement= */ origin != null && origin.identity(),
         /* caseSensitive= */ type.isText(),
         /* searchable= */ true,
         /* currency= */ false,
@@ -80,7 +80,7 @@ public final class Signatures {
         JdbcType.precision(parameter.type()),
         Objects.requireNonNullElse(JdbcType.scale(parameter.type()), 0),
         type.code(),
-        type.name(),
+        type.sqlName(),
         type.className(),
         parameter.label());
   }

@@ -1,5 +1,7 @@
 package io.keyway.driver.meta;
 
+import static java.util.Objects.requireNonNull;
+
 import io.keyway.driver.types.CellConverter;
 import io.keyway.driver.types.SqlErrors;
 import io.keyway.driver.types.WarningChain;
@@ -7,6 +9,7 @@ import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
 import io.keyway.planner.api.Control;
 import io.keyway.planner.api.Design;
+import io.keyway.planner.api.GeneratedKeys;
 import io.keyway.planner.api.Prepared;
 import io.keyway.planner.api.Progress;
 import io.keyway.planner.api.Result;
@@ -50,6 +53,8 @@ public final class StatementRunner implements RowCursor {
   private volatile Duration timeout = Duration.ZERO;
   private volatile Consumer<Progress> watcher = progress -> {};
   private volatile @Nullable Spending spending;
+  private volatile GeneratedKeys.@Nullable Request keyRequest;
+  private volatile @Nullable GeneratedKeys keys;
   private @Nullable RowCursor cursor;
   private long rowsGiven;
 
@@ -73,6 +78,20 @@ public final class StatementRunner implements RowCursor {
   /** Has the executions that follow add up their reads and writes. */
   public void countIn(Spending tally) {
     spending = tally;
+  }
+
+  /** Has the executions that follow collect these generated keys, or none. */
+  public void askForKeys(GeneratedKeys.@Nullable Request request) {
+    keyRequest = request;
+  }
+
+  /** The last execution's generated keys; null if it was not asked for any. */
+  public @Nullable GeneratedKeys keys() {
+    return keys;
+  }
+
+  public Session session() {
+    return session;
   }
 
   public Duration timeout() {
@@ -106,6 +125,10 @@ public final class StatementRunner implements RowCursor {
 
   public synchronized Result execute(List<@Nullable Object> parameters, Wanted wanted) {
     Control started = start();
+    if (wanted == Wanted.ROWS) {
+      // The rows of a RETURNING list are then the result, even if keys were asked for.
+      started.givingKeysTo(null);
+    }
     return hold(checked(prepared(), wanted).execute(parameters, started));
   }
 
@@ -211,7 +234,14 @@ public final class StatementRunner implements RowCursor {
   private Control start() {
     close();
     warnings.clear();
-    Control started = new Control(maxRows, timeout, warner).watchedBy(watcher).countedIn(spending);
+    GeneratedKeys.Request request = keyRequest;
+    GeneratedKeys collector = request == null ? null : new GeneratedKeys(request);
+    keys = collector;
+    Control started =
+        new Control(maxRows, timeout, warner)
+            .watchedBy(watcher)
+            .countedIn(spending)
+            .givingKeysTo(collector);
     control = started;
     checkOpen();
     return started;
@@ -231,7 +261,15 @@ public final class StatementRunner implements RowCursor {
     return result;
   }
 
-  private static Prepared checked(Prepared statement, Wanted wanted) {
+  private Prepared checked(Prepared statement, Wanted wanted) {
+    if (wanted == Wanted.COUNT && statement.hasReturning()) {
+      // jOOQ looks for the rows among the generated keys, without having asked for any.
+      if (keys == null) {
+        keys = new GeneratedKeys(GeneratedKeys.Request.ANY);
+        requireNonNull(control).givingKeysTo(keys);
+      }
+      return statement;
+    }
     if (wanted != Wanted.EITHER && statement.givesRows() != (wanted == Wanted.ROWS)) {
       throw new KeywayException(
           SqlState.INVALID_STATEMENT,

@@ -30,13 +30,13 @@ final class TypeMetadata {
 
   /** DBeaver's CSV wizard looks for REAL by name, and otherwise guesses among the number types. */
   private static List<String> names(JdbcType type) {
-    return type == JdbcType.DOUBLE ? List.of(type.name(), "REAL") : List.of(type.name());
+    return type == JdbcType.DOUBLE ? List.of(type.name(), "REAL") : List.of(type.sqlName());
   }
 
   private static void describe(MetadataRows.Row row, String name, JdbcType type) {
     String prefix =
         switch (type) {
-          case VARCHAR, JSON -> "'";
+          case VARCHAR, JSON, UUID, TIMESTAMPTZ -> "'";
           case VARBINARY -> "X'";
           case DATE, TIME, TIMESTAMP -> type + " '";
           default -> null;
@@ -51,7 +51,7 @@ final class TypeMetadata {
     int maxScale =
         switch (type) {
           case DECIMAL -> Limits.NUMBER_DIGITS;
-          case TIME, TIMESTAMP -> JdbcType.NANO_DIGITS;
+          case TIME, TIMESTAMP, TIMESTAMPTZ -> JdbcType.NANO_DIGITS;
           default -> 0;
         };
     int searchable =
@@ -67,7 +67,7 @@ final class TypeMetadata {
         .set("SEARCHABLE", searchable)
         .set("UNSIGNED_ATTRIBUTE", false)
         .set("FIXED_PREC_SCALE", false)
-        .set("AUTO_INCREMENT", false)
+        .set("AUTO_INCREMENT", type.isNumber() && type != JdbcType.DOUBLE)
         .set("MINIMUM_SCALE", 0)
         .set("MAXIMUM_SCALE", maxScale)
         .set("NUM_PREC_RADIX", type.isNumber() ? 10 : null);

@@ -2,13 +2,16 @@ package io.keyway.driver.remote;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.keyway.engine.model.Column;
+import io.keyway.engine.model.Constraint;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
+import io.keyway.planner.api.GeneratedKeys;
 import io.keyway.planner.api.ResultColumn;
 import io.keyway.planner.api.Spending;
 import java.util.Arrays;
@@ -35,9 +38,14 @@ public final class Protocol {
   public static final ObjectMapper JSON =
       JsonMapper.builder()
           .registerSubtypes(RemoteCall.class.getPermittedSubclasses())
+          .registerSubtypes(Constraint.class.getPermittedSubclasses())
+          .addMixIn(Constraint.class, TaggedByKind.class)
           .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
           .build();
+
+  @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "kind")
+  private interface TaggedByKind {}
 
   public record Request(String connection, RemoteCall call) {}
 
@@ -67,7 +75,20 @@ public final class Protocol {
 
   public record Size(long items, long bytes, long partitionKeys) {}
 
-  public record Description(List<ResultColumn> columns, List<ResultColumn> parameters) {}
+  public record Description(
+      List<ResultColumn> columns, List<ResultColumn> parameters, boolean returning) {}
+
+  /** Generated keys, as {@link GeneratedKeys} has them. */
+  public record Keys(List<ResultColumn> columns, List<List<@Nullable Object>> rows) {
+    /** Null if none were asked for, or some are missing. */
+    public static @Nullable Keys of(@Nullable GeneratedKeys keys) {
+      return keys == null || !keys.isComplete()
+          ? null
+          : new Keys(
+              keys.columns(),
+              keys.rows().stream().map(row -> TaggedCells.encode(Arrays.asList(row))).toList());
+    }
+  }
 
   /**
    * An execution's output since the last frame.
@@ -75,6 +96,7 @@ public final class Protocol {
    * @param columns empty unless it gives rows
    * @param failure what stopped it, after these rows or counts
    * @param spent what it has read and written so far, if the client asked
+   * @param keys its generated keys, if the client asked. An earlier server sends none
    */
   public record Frame(
       List<ResultColumn> columns,
@@ -83,7 +105,8 @@ public final class Protocol {
       List<String> warnings,
       boolean more,
       @Nullable Failure failure,
-      Spending.@Nullable Summary spent) {}
+      Spending.@Nullable Summary spent,
+      @Nullable Keys keys) {}
 
   public record Failure(String state, String message) {
     public static Failure of(RuntimeException thrown) {

@@ -1,6 +1,9 @@
 package io.keyway.driver.remote;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.Nulls;
+import io.keyway.planner.api.GeneratedKeys;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -36,12 +39,22 @@ public sealed interface RemoteCall {
    * Gives a {@link Protocol.Frame}, as do {@link Batch} and {@link Fetch}.
    *
    * @param counted whether each frame is to say what has been spent
+   * @param keys the request for generated keys, if any. An earlier client leaves it out
    */
   record Execute(
-      long execution, String sql, List<@Nullable Object> parameters, long maxRows, boolean counted)
+      long execution,
+      String sql,
+      List<@Nullable Object> parameters,
+      long maxRows,
+      boolean counted,
+      @JsonSetter(nulls = Nulls.AS_EMPTY) List<GeneratedKeys.Request> keys)
       implements RemoteCall {}
 
-  record Batch(long execution, String sql, List<List<@Nullable Object>> parameters)
+  record Batch(
+      long execution,
+      String sql,
+      List<List<@Nullable Object>> parameters,
+      @JsonSetter(nulls = Nulls.AS_EMPTY) List<GeneratedKeys.Request> keys)
       implements RemoteCall {}
 
   record Fetch(long execution) implements RemoteCall {}

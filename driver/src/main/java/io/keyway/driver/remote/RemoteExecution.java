@@ -2,8 +2,10 @@ package io.keyway.driver.remote;
 
 import io.keyway.engine.model.SqlState;
 import io.keyway.planner.api.Control;
+import io.keyway.planner.api.GeneratedKeys;
 import io.keyway.planner.api.Result;
 import io.keyway.planner.api.RowCursor;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
@@ -33,10 +35,16 @@ final class RemoteExecution implements RowCursor {
     long id = LAST.incrementAndGet();
     RemoteCall call =
         new RemoteCall.Execute(
-            id, sql, TaggedCells.encode(parameters), control.maxRows(), control.spending() != null);
+            id,
+            sql,
+            TaggedCells.encode(parameters),
+            control.maxRows(),
+            control.spending() != null,
+            keysWanted(control));
     Protocol.Frame first = connection.watch(call, id, control);
     if (first.columns().isEmpty()) {
       checkSucceeded(first, control);
+      takeKeys(first, control);
       return new Result.Count(first.counts().get(0));
     }
     return new Result.Rows(first.columns(), new RemoteExecution(connection, id, control, first));
@@ -50,9 +58,11 @@ final class RemoteExecution implements RowCursor {
       LongConsumer counts) {
     long id = LAST.incrementAndGet();
     RemoteCall call =
-        new RemoteCall.Batch(id, sql, batch.stream().map(TaggedCells::encode).toList());
+        new RemoteCall.Batch(
+            id, sql, batch.stream().map(TaggedCells::encode).toList(), keysWanted(control));
     Protocol.Frame done = connection.watch(call, id, control);
     done.counts().forEach(counts::accept);
+    takeKeys(done, control);
     checkSucceeded(done, control);
   }
 
@@ -78,6 +88,23 @@ final class RemoteExecution implements RowCursor {
       connection.tell(new RemoteCall.Discard(id));
     }
     closed = true;
+  }
+
+  private static List<GeneratedKeys.Request> keysWanted(Control control) {
+    GeneratedKeys keys = control.keys();
+    return keys == null ? List.of() : List.of(keys.request());
+  }
+
+  private static void takeKeys(Protocol.Frame frame, Control control) {
+    GeneratedKeys wanted = control.keys();
+    Protocol.Keys sent = frame.keys();
+    if (wanted != null && sent == null) {
+      wanted.missed();
+    } else if (wanted != null && sent != null) {
+      List<@Nullable Object[]> rows = new ArrayList<>();
+      sent.rows().forEach(row -> rows.add(TaggedCells.decode(row).toArray()));
+      wanted.add(sent.columns(), rows);
+    }
   }
 
   private static void checkSucceeded(Protocol.Frame frame, Control control) {

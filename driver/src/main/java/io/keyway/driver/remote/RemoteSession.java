@@ -1,9 +1,13 @@
 package io.keyway.driver.remote;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Maps;
 import io.keyway.engine.model.Catalog;
 import io.keyway.engine.model.Column;
 import io.keyway.engine.model.Index;
 import io.keyway.engine.model.Table;
+import io.keyway.engine.model.TableDetails;
 import io.keyway.engine.store.Statistics;
 import io.keyway.planner.api.Control;
 import io.keyway.planner.api.Prepared;
@@ -96,7 +100,18 @@ public final class RemoteSession implements Session {
 
   @Override
   public Catalog catalog() {
-    return connection.ask(new RemoteCall.ReadCatalog(), Catalog.class);
+    Catalog sent = connection.ask(new RemoteCall.ReadCatalog(), Catalog.class);
+    // An earlier server sends no details and no sequences.
+    Map<String, Table> tables =
+        Maps.transformValues(
+            sent.tables(),
+            table -> table.withDetails(requireNonNullElse(table.details(), TableDetails.NONE)));
+    return new Catalog(
+        sent.version(),
+        sent.nextId(),
+        tables,
+        sent.views(),
+        requireNonNullElse(sent.sequences(), Map.of()));
   }
 
   @Override

@@ -32,6 +32,11 @@ final class RemoteStatement implements Prepared {
   }
 
   @Override
+  public boolean hasReturning() {
+    return first.returning();
+  }
+
+  @Override
   public List<ResultColumn> parameters() {
     return first.parameters();
   }

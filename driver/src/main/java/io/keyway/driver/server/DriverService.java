@@ -70,7 +70,8 @@ final class DriverService {
       return advance(client, fetch.execution(), FramedExecution::fetch);
     } else if (call instanceof RemoteCall.Describe describe) {
       Prepared prepared = session.prepare(describe.sql());
-      return new Protocol.Description(prepared.columns(), prepared.parameters());
+      return new Protocol.Description(
+          prepared.columns(), prepared.parameters(), prepared.hasReturning());
     } else if (call instanceof RemoteCall.Open) {
       return clients.idleTimeout().toMillis();
     } else if (call instanceof RemoteCall.ReadCatalog) {

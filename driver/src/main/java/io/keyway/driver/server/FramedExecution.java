@@ -33,6 +33,7 @@ final class FramedExecution {
   }
 
   Protocol.Frame execute(RemoteCall.Execute call) {
+    call.keys().forEach(runner::askForKeys);
     if (call.counted()) {
       spending = new Spending();
       runner.countIn(spending);
@@ -50,6 +51,7 @@ final class FramedExecution {
   }
 
   Protocol.Frame executeBatch(RemoteCall.Batch call) {
+    call.keys().forEach(runner::askForKeys);
     var batch = call.parameters().stream().map(TaggedCells::decode);
     return frame(
         FIRST_ROWS,
@@ -82,6 +84,13 @@ final class FramedExecution {
     }
     Spending.Summary spent = spending == null ? null : spending.summary();
     return new Protocol.Frame(
-        columns, rows, counts, runner.warnings().drain(), more, failure, spent);
+        columns,
+        rows,
+        counts,
+        runner.warnings().drain(),
+        more,
+        failure,
+        spent,
+        Protocol.Keys.of(runner.keys()));
   }
 }

@@ -34,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 /** Converts a cell, as the planner gives it, to the class that a JDBC getter asks for. */
 public final class CellConverter {
 
+  private static final int UUID_BYTES = 16;
+
   private CellConverter() {}
 
   /**
@@ -60,7 +62,9 @@ public final class CellConverter {
     } else if (cell instanceof LocalTime time) {
       return SqlTimes.time(time, null);
     } else if (cell instanceof LocalDateTime timestamp) {
-      return SqlTimes.timestamp(timestamp, null);
+      return type == Types.TIMESTAMP_WITH_TIMEZONE
+          ? timestamp.atOffset(ZoneOffset.UTC)
+          : SqlTimes.timestamp(timestamp, null);
     } else if (cell instanceof List<?> elements) {
       return elements.stream().map(element -> toObject(element, Types.JAVA_OBJECT)).toList();
     }
@@ -119,6 +123,13 @@ public final class CellConverter {
     throw cannotConvert(cell, "bytes");
   }
 
+  public static byte[] toBytes(UUID uuid) {
+    return ByteBuffer.allocate(UUID_BYTES)
+        .putLong(uuid.getMostSignificantBits())
+        .putLong(uuid.getLeastSignificantBits())
+        .array();
+  }
+
   public static LocalDate toDate(Object cell) throws SQLException {
     return cell instanceof LocalDate date ? date : toTimestamp(cell).toLocalDate();
   }
@@ -169,6 +180,10 @@ public final class CellConverter {
   }
 
   public static UUID toUuid(Object cell) throws SQLException {
+    if (cell instanceof Bytes bytes && bytes.length() == UUID_BYTES) {
+      ByteBuffer halves = ByteBuffer.wrap(bytes.toArray());
+      return new UUID(halves.getLong(), halves.getLong());
+    }
     try {
       return UUID.fromString(toText(cell));
     } catch (IllegalArgumentException e) {

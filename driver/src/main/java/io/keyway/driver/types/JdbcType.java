@@ -8,16 +8,18 @@ import java.sql.Date;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.sql.Types;
+import java.time.OffsetDateTime;
 import java.util.Arrays;
 import org.apache.calcite.avatica.ColumnMetaData;
 import org.apache.calcite.avatica.ColumnMetaData.Rep;
 import org.jspecify.annotations.Nullable;
 
-/** How JDBC describes each column type. A name here is the name in SQL. */
+/** How JDBC describes each column type. */
 public enum JdbcType {
   VARCHAR(Types.VARCHAR, String.class, Rep.STRING, Limits.ITEM_BYTES),
   /** Generic clients have no JSON handler, and edit text well. */
   JSON(Types.VARCHAR, String.class, Rep.STRING, Limits.ITEM_BYTES),
+  UUID(Types.VARCHAR, String.class, Rep.STRING, 36),
   DECIMAL(Types.DECIMAL, BigDecimal.class, Rep.NUMBER, Kind.DECIMAL.decimalDigits()),
   TINYINT(Types.TINYINT, Integer.class, Rep.INTEGER, Kind.TINYINT.decimalDigits()),
   SMALLINT(Types.SMALLINT, Integer.class, Rep.INTEGER, Kind.SMALLINT.decimalDigits()),
@@ -29,6 +31,7 @@ public enum JdbcType {
   DATE(Types.DATE, Date.class, Rep.INTEGER, 10),
   TIME(Types.TIME, Time.class, Rep.INTEGER, 18),
   TIMESTAMP(Types.TIMESTAMP, Timestamp.class, Rep.LONG, 29),
+  TIMESTAMPTZ(Types.TIMESTAMP_WITH_TIMEZONE, OffsetDateTime.class, Rep.LONG, 32),
   /** A result or a parameter that no column type describes. */
   ANY(Types.JAVA_OBJECT, Object.class, Rep.OBJECT, 0);
 
@@ -47,7 +50,7 @@ public enum JdbcType {
   }
 
   public static JdbcType of(@Nullable ColumnType type) {
-    return type == null ? ANY : valueOf(type.kind().name());
+    return type == null ? ANY : valueOf(type.name());
   }
 
   /** Whether CONVERT goes from one {@link Types} code to the other, given a value that fits. */
@@ -61,8 +64,8 @@ public enum JdbcType {
         || source.isText()
         || target.isText()
         || (source.isNumber() && target.isNumber())
-        || (source == DATE && target == TIMESTAMP)
-        || (source == TIMESTAMP && (target == DATE || target == TIME));
+        || (source == DATE && target.isTimestamp())
+        || (source.isTimestamp() && (target == DATE || target == TIME || target.isTimestamp()));
   }
 
   private static JdbcType withCode(int code) {
@@ -74,6 +77,11 @@ public enum JdbcType {
     return code;
   }
 
+  /** The name in standard SQL, by which tools know a type. */
+  public String sqlName() {
+    return this == TIMESTAMPTZ ? ColumnType.TIMESTAMPTZ.standardName() : name();
+  }
+
   public String className() {
     return javaClass.getName();
   }
@@ -83,11 +91,15 @@ public enum JdbcType {
   }
 
   public ColumnMetaData.AvaticaType avatica() {
-    return ColumnMetaData.scalar(code, name(), wireForm);
+    return ColumnMetaData.scalar(code, sqlName(), wireForm);
   }
 
   public boolean isNumber() {
     return Number.class.isAssignableFrom(javaClass);
+  }
+
+  private boolean isTimestamp() {
+    return this == TIMESTAMP || this == TIMESTAMPTZ;
   }
 
   public boolean isText() {
@@ -103,7 +115,7 @@ public enum JdbcType {
     if (type == null || type.precision() == ColumnType.UNSPECIFIED) {
       return jdbc == DECIMAL ? 0 : jdbc.maxPrecision;
     }
-    if (jdbc == TIME || jdbc == TIMESTAMP) {
+    if (jdbc == TIME || jdbc.isTimestamp()) {
       int point = type.precision() == 0 ? 1 : 0;
       return jdbc.maxPrecision - NANO_DIGITS + type.precision() - point;
     }

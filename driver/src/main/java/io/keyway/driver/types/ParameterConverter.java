@@ -89,6 +89,9 @@ public final class ParameterConverter {
 
   /** The value as a cell of the type that a {@link Types} code names. */
   public static @Nullable Object cell(@Nullable Object value, int type) throws SQLException {
+    if (value instanceof UUID uuid && (type == Types.BINARY || type == Types.VARBINARY)) {
+      return Bytes.copyOf(CellConverter.toBytes(uuid));
+    }
     Object cell = cell(value);
     if (cell == null) {
       return null;
@@ -103,7 +106,7 @@ public final class ParameterConverter {
       case Types.BIT, Types.BOOLEAN -> (Object) CellConverter.toBoolean(cell);
       case Types.DATE -> CellConverter.toDate(cell);
       case Types.TIME -> CellConverter.toTime(cell);
-      case Types.TIMESTAMP -> CellConverter.toTimestamp(cell);
+      case Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE -> CellConverter.toTimestamp(cell);
       default -> cell;
     };
   }
@@ -138,6 +141,7 @@ public final class ParameterConverter {
         }
         text.append(chunk, 0, count);
         left -= count;
+        LobBounds.checkSize(text.length());
       }
       return text.toString();
     } catch (IOException e) {
@@ -155,7 +159,10 @@ public final class ParameterConverter {
 
   private static byte[] read(InputStream in, long length) throws SQLException {
     try {
-      return ByteStreams.limit(in, checked(length)).readAllBytes();
+      byte[] bytes =
+          ByteStreams.limit(in, Math.min(checked(length), LobBounds.LONGEST + 1L)).readAllBytes();
+      LobBounds.checkSize(bytes.length);
+      return bytes;
     } catch (IOException e) {
       throw unreadable(e);
     }

@@ -21,7 +21,7 @@ public final class SqlErrors {
     String code = state.code();
     return switch (code.substring(0, 2)) {
       case "08" -> new SQLNonTransientConnectionException(message, code);
-      case "0A" -> new SQLFeatureNotSupportedException(message, code);
+      case "0A" -> UnsupportedFeatures.of(message);
       case "22" -> new SQLDataException(message, code);
       case "23" -> new SQLIntegrityConstraintViolationException(message, code);
       case "40" -> new SQLTransactionRollbackException(message, code);
@@ -49,7 +49,10 @@ public final class SqlErrors {
   public static BatchUpdateException batch(RuntimeException failure, long[] counts) {
     SQLException cause = of(failure);
     String message = "Batch entry %d failed: %s".formatted(counts.length + 1, cause.getMessage());
-    var error = new BatchUpdateException(message, cause.getSQLState(), 0, counts, cause);
+    BatchUpdateException error =
+        cause instanceof SQLFeatureNotSupportedException
+            ? UnsupportedFeatures.inBatch(message, counts, cause)
+            : new BatchUpdateException(message, cause.getSQLState(), 0, counts, cause);
     error.setNextException(cause);
     return error;
   }

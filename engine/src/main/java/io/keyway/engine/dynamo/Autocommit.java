@@ -1,18 +1,20 @@
 package io.keyway.engine.dynamo;
 
+import io.keyway.engine.model.Item;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
 import io.keyway.engine.request.Changes;
 import io.keyway.engine.request.ItemChange;
-import io.keyway.engine.request.Move;
 import io.keyway.engine.store.Footprint;
+import io.keyway.engine.store.Increment;
 import io.keyway.engine.store.Meter;
 import io.keyway.engine.store.Snapshot;
 import io.keyway.engine.store.Transaction;
 import io.keyway.engine.store.Write;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Runs one statement outside a transaction. Its write is sent at once, atomically if it fits. */
 final class Autocommit implements Transaction {
@@ -61,10 +63,26 @@ final class Autocommit implements Transaction {
       return;
     }
     lastMeter = meter;
-    Changes changes = new Changes().with(table, writes, footprint, meter);
+    Changes changes =
+        backend
+            .writer()
+            .guarded()
+            .afterReading(table, new Changes().with(table, writes, footprint, meter), meter);
 
     wrote |= backend.catalogs().watching(() -> send(table, changes, meter));
     backend.catalogs().learn(changes.steps());
+  }
+
+  @Override
+  public @Nullable Item increment(Table table, Increment increment, Meter meter) {
+    lastMeter = meter;
+    Item before =
+        backend
+            .catalogs()
+            .watching(() -> backend.writer().increment(table, increment, meter))
+            .orElse(null);
+    wrote |= before != null;
+    return before;
   }
 
   private boolean send(Table table, Changes changes, Meter meter) {
@@ -75,10 +93,11 @@ final class Autocommit implements Transaction {
       return true;
     }
     List<ItemChange> stationary = changes.stationary();
-    List<List<Move>> rounds = Move.inRounds(changes.moves());
+    NonAtomicWriter.Order order = NonAtomicWriter.Order.of(table, stationary, changes.moves());
     long rows = NonAtomicWriter.rowsOf(stationary) + changes.moves().size();
     try {
       writer.requireFree(table, items, meter);
+      writer.guarded().requireFree(items, List.of(), meter);
     } catch (KeywayException e) {
       throw new KeywayException(
           e.state(), "%s 0 of %s rows were written.".formatted(e.getMessage(), rows), e);
@@ -90,7 +109,7 @@ final class Autocommit implements Transaction {
                     ? "a DynamoDB transaction holds at most 100 items and 4 MB"
                     : writer.lackOfTransactions(),
                 rows == 1 ? "old and new key" : rows + " rows"));
-    new NonAtomicWriter(backend.service(), writer, table, rows, meter).write(stationary, rounds);
+    new NonAtomicWriter(backend.service(), writer, table, rows, meter).write(order);
     return true;
   }
 

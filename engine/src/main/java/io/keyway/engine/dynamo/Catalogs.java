@@ -2,13 +2,19 @@ package io.keyway.engine.dynamo;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ForwardingMap;
 import io.keyway.engine.model.Catalog;
+import io.keyway.engine.model.Constraint;
+import io.keyway.engine.model.GuardTable;
 import io.keyway.engine.model.Index;
 import io.keyway.engine.model.Item;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.LazyTables;
+import io.keyway.engine.model.Sequence;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
+import io.keyway.engine.model.TableDetails;
 import io.keyway.engine.model.View;
 import io.keyway.engine.request.ItemChange;
 import io.keyway.engine.store.Meter;
@@ -47,6 +53,7 @@ final class Catalogs {
   private final Map<Integer, String> owners = new ConcurrentHashMap<>();
   private final AtomicInteger nextId = new AtomicInteger(1);
   private final AtomicLong invalidations = new AtomicLong();
+  private final AtomicLong uniqueKeyChanges = new AtomicLong();
 
   /** By the table's id. A sample outlasts the descriptions, since it costs capacity. */
   private final Map<Integer, TableSample> samples = new ConcurrentHashMap<>();
@@ -93,12 +100,30 @@ final class Catalogs {
         : null;
   }
 
+  /** Makes the catalog table, unless it is known to be there. */
+  void prepareDeclarations(Meter meter) {
+    if (!hasDeclarations()) {
+      declarations.prepare(meter);
+      noteMade(declarations.table());
+    }
+  }
+
   boolean hasDeclarations() {
     return listing().declared;
   }
 
   void invalidate() {
     invalidations.incrementAndGet();
+  }
+
+  /** Has every later statement of this process see a table's new unique keys. */
+  void noteUniqueKeysChanged() {
+    invalidate();
+    uniqueKeyChanges.incrementAndGet();
+  }
+
+  long uniqueKeyChanges() {
+    return uniqueKeyChanges.get();
   }
 
   void noteMade(String name) {
@@ -166,6 +191,10 @@ final class Catalogs {
     if (description == null || description.tableStatus() == TableStatus.DELETING) {
       return null;
     }
+    if (description.tableStatus() == TableStatus.CREATING) {
+      // It cannot be read yet, and whoever is creating it may not have declared its columns.
+      tables.awaitUsable(name, Meter.NONE);
+    }
     String identity = TableDescriptions.identity(description);
     long itemCount = requireNonNullElse(description.itemCount(), 0L);
     List<Index> indexes =
@@ -213,6 +242,8 @@ final class Catalogs {
     private final Set<String> names = new ConcurrentSkipListSet<>(made);
     private final Map<String, DescribedTable> fetched = new ConcurrentHashMap<>();
     private final boolean declared;
+    private final Supplier<Map<String, TableDetails>> details =
+        Suppliers.memoize(declarations::details);
     private final Catalog catalog;
     private final Instant madeAt = clock.instant();
     private volatile Duration life = LIFE;
@@ -222,12 +253,30 @@ final class Catalogs {
       boolean named = !options.tables().isEmpty();
       List<String> listed = named ? options.tables() : tables.names();
       names.addAll(listed);
+      names.removeIf(GuardTable::isNameOfOne);
       // From now on the list speaks for these, and will show if another client drops one.
       listed.forEach(made::remove);
       Map<String, View> views =
           names.remove(options.catalogTable()) || named ? declarations.views() : null;
       declared = views != null;
-      catalog = new Catalog(version, UNUSED_IDS, this, views == null ? Map.of() : views);
+      Supplier<Map<String, Sequence>> sequences =
+          Suppliers.memoize(() -> declared ? declarations.sequences() : Map.of());
+      // Few statements name a sequence, so they are read only when one does.
+      Map<String, Sequence> lazy =
+          new ForwardingMap<>() {
+            @Override
+            protected Map<String, Sequence> delegate() {
+              return sequences.get();
+            }
+          };
+      catalog = new Catalog(version, UNUSED_IDS, this, views == null ? Map.of() : views, lazy);
+    }
+
+    @Override
+    public List<Constraint> declaredConstraints(String table) {
+      return declared
+          ? details.get().getOrDefault(table, TableDetails.NONE).constraints()
+          : List.of();
     }
 
     boolean isFresh() {

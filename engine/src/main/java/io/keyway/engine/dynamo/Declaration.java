@@ -1,9 +1,11 @@
 package io.keyway.engine.dynamo;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.keyway.engine.model.Column;
 import io.keyway.engine.model.Index;
 import io.keyway.engine.model.Table;
+import io.keyway.engine.model.TableDetails;
 import io.keyway.engine.store.UnindexedItems;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,10 +32,12 @@ record Declaration(
     List<String> indexOrder,
     Map<String, List<UnindexedItems>> skipped,
     Map<String, Boolean> standardDates,
-    Map<String, List<String>> keysTogether) {
+    Map<String, List<String>> keysTogether,
+    TableDetails details) {
 
   static Declaration none(String identity) {
-    return new Declaration(identity, true, List.of(), List.of(), Map.of(), Map.of(), Map.of());
+    return new Declaration(
+        identity, true, List.of(), List.of(), Map.of(), Map.of(), Map.of(), TableDetails.NONE);
   }
 
   /** For a table that Keyway has just created, and so is empty. */
@@ -47,7 +51,8 @@ record Declaration(
     table.indexes().stream()
         .filter(Index::keysTogether)
         .forEach(i -> together.put(i.name(), i.key()));
-    return new Declaration(identity, false, table.columns(), order, Map.of(), dates, together);
+    return new Declaration(
+        identity, false, table.columns(), order, Map.of(), dates, together, table.details());
   }
 
   /** A copy with the named column replaced by {@code column}, or removed if that is null. */
@@ -63,27 +68,46 @@ record Declaration(
     if (column != null && column.type().holdsDates()) {
       dates.put(name, false);
     }
-    return new Declaration(identity, open, changed, indexOrder, skipped, dates, keysTogether);
+    return new Declaration(
+        identity, open, changed, indexOrder, skipped, dates, keysTogether, details);
+  }
+
+  /** A copy in which a column has changed, keeping its place. No item's value has changed. */
+  Declaration altering(Column from, Column to) {
+    int place = Lists.transform(columns, Column::name).indexOf(from.name());
+    if (place < 0) {
+      return with(to.name(), to);
+    }
+    List<Column> changed = new ArrayList<>(columns);
+    changed.set(place, to);
+    Map<String, Boolean> dates =
+        from.name().equals(to.name()) && from.type().equals(to.type())
+            ? standardDates
+            : with(from.name(), null).with(to.name(), to).standardDates;
+    return new Declaration(
+        identity, open, changed, indexOrder, skipped, dates, keysTogether, details);
   }
 
   Declaration withSkipped(String index, List<UnindexedItems> unindexed) {
     Map<String, List<UnindexedItems>> changed = new TreeMap<>(skipped);
     changed.compute(index, (name, old) -> unindexed.isEmpty() ? null : unindexed);
     return new Declaration(
-        identity, open, columns, indexOrder, changed, standardDates, keysTogether);
+        identity, open, columns, indexOrder, changed, standardDates, keysTogether, details);
   }
 
   Declaration withStandardDates(Map<String, Boolean> found) {
     Map<String, Boolean> dates = new TreeMap<>(standardDates);
     dates.putAll(found);
-    return new Declaration(identity, open, columns, indexOrder, skipped, dates, keysTogether);
+    return new Declaration(
+        identity, open, columns, indexOrder, skipped, dates, keysTogether, details);
   }
 
   /** A copy that says of the index what its own {@link Index#keysTogether} does. */
   Declaration withKeysTogether(Index index) {
     Map<String, List<String>> changed = new TreeMap<>(keysTogether);
     changed.compute(index.name(), (name, old) -> index.keysTogether() ? index.key() : null);
-    return new Declaration(identity, open, columns, indexOrder, skipped, standardDates, changed);
+    return new Declaration(
+        identity, open, columns, indexOrder, skipped, standardDates, changed, details);
   }
 
   /** A copy that says nothing of the index of this name. */
@@ -95,7 +119,13 @@ record Declaration(
         indexOrder,
         Maps.filterKeys(skipped, name -> !name.equals(index)),
         standardDates,
-        Maps.filterKeys(keysTogether, name -> !name.equals(index)));
+        Maps.filterKeys(keysTogether, name -> !name.equals(index)),
+        details);
+  }
+
+  Declaration withDetails(TableDetails changed) {
+    return new Declaration(
+        identity, open, columns, indexOrder, skipped, standardDates, keysTogether, changed);
   }
 
   /** An index that the service described, with what was declared about it. */

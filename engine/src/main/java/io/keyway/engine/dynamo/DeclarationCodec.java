@@ -5,9 +5,14 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import io.keyway.engine.model.Column;
 import io.keyway.engine.model.ColumnType;
+import io.keyway.engine.model.DetailsCodec;
 import io.keyway.engine.model.KeysTogether;
 import io.keyway.engine.model.KeywayException;
+import io.keyway.engine.model.Sequence;
 import io.keyway.engine.model.SqlState;
+import io.keyway.engine.model.StoredFormat;
+import io.keyway.engine.model.TableDetails;
+import io.keyway.engine.model.Value;
 import io.keyway.engine.model.View;
 import io.keyway.engine.store.UnindexedItems;
 import java.util.HashMap;
@@ -18,52 +23,76 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
-/** Declarations and views as items of the catalog table, in plain maps and lists. */
+/** Declarations, views and sequences as items of the catalog table, in plain maps and lists. */
 final class DeclarationCodec {
-  /** The newest format, which adds keys_together. An item that has no use for it has format 1. */
-  private static final int FORMAT = 2;
 
   private DeclarationCodec() {}
 
   static Map<String, AttributeValue> encode(Declaration declaration) {
-    Map<String, AttributeValue> item = new HashMap<>(inFirstFormat(declaration));
+    Map<String, AttributeValue> item = new HashMap<>(requiredFields(declaration));
     if (!declaration.keysTogether().isEmpty()) {
-      item.put("format", number(FORMAT));
+
       item.put(
           KeysTogether.OPTION,
           AttributeValue.fromM(
               Maps.transformValues(
                   declaration.keysTogether(), key -> list(key, AttributeValue::fromS))));
     }
+    if (!declaration.details().equals(TableDetails.NONE)) {
+      item.putAll(SdkValues.encode(Map.of("details", DetailsCodec.encode(declaration.details()))));
+    }
     return item;
   }
 
-  private static Map<String, AttributeValue> inFirstFormat(Declaration declaration) {
+  private static Map<String, AttributeValue> requiredFields(Declaration declaration) {
     return Map.of(
-        "format", number(1),
-        "identity", AttributeValue.fromS(declaration.identity()),
-        "open", AttributeValue.fromBool(declaration.open()),
-        "columns", list(declaration.columns(), DeclarationCodec::encode),
-        "index_order", list(declaration.indexOrder(), AttributeValue::fromS),
+        "format",
+        number(
+            StoredFormat.of(
+                declaration.columns(),
+                !declaration.keysTogether().isEmpty(),
+                declaration.details())),
+        "identity",
+        AttributeValue.fromS(declaration.identity()),
+        "open",
+        AttributeValue.fromBool(declaration.open()),
+        "columns",
+        list(declaration.columns(), DeclarationCodec::encode),
+        "index_order",
+        list(declaration.indexOrder(), AttributeValue::fromS),
         "skipped",
-            AttributeValue.fromM(
-                Maps.transformValues(
-                    declaration.skipped(), groups -> list(groups, DeclarationCodec::encode))),
+        AttributeValue.fromM(
+            Maps.transformValues(
+                declaration.skipped(), groups -> list(groups, DeclarationCodec::encode))),
         "standard_dates",
-            AttributeValue.fromM(
-                Maps.transformValues(declaration.standardDates(), AttributeValue::fromBool)));
+        AttributeValue.fromM(
+            Maps.transformValues(declaration.standardDates(), AttributeValue::fromBool)));
   }
 
   static Map<String, AttributeValue> encode(View view) {
     return Map.of(
         "format",
-        number(1),
+        number(StoredFormat.of(view)),
         "columns",
         list(view.columns(), DeclarationCodec::encode),
         "sql",
         AttributeValue.fromS(view.sql()),
         "uses",
         list(view.uses(), AttributeValue::fromS));
+  }
+
+  static Map<String, AttributeValue> encode(Sequence sequence) {
+    Map<String, AttributeValue> item =
+        new HashMap<>(SdkValues.encode(DetailsCodec.encode(sequence).values()));
+    item.put("format", number(StoredFormat.DETAILS));
+    return item;
+  }
+
+  static Sequence sequence(Map<String, AttributeValue> item, String catalogTable) {
+    return decoded(
+        item,
+        catalogTable,
+        () -> DetailsCodec.sequence(new Value.M(SdkValues.item(item).attributes())));
   }
 
   static Declaration declaration(Map<String, AttributeValue> item, String catalogTable) {
@@ -86,7 +115,13 @@ final class DeclarationCodec {
                         Maps.transformValues(
                             field(item, "standard_dates").m(), AttributeValue::bool))
                     : Map.of(),
-                keysTogether(item)));
+                keysTogether(item),
+                details(item)));
+  }
+
+  static TableDetails details(Map<String, AttributeValue> item) {
+    Value document = SdkValues.item(Maps.filterKeys(item, "details"::equals)).get("details");
+    return document == null ? TableDetails.NONE : DetailsCodec.decode(document);
   }
 
   private static Map<String, List<String>> keysTogether(Map<String, AttributeValue> item) {
@@ -113,11 +148,11 @@ final class DeclarationCodec {
         "The entry for %s in table %s".formatted(text(item, Declarations.NAME), catalogTable);
     try {
       long format = number(item, "format");
-      if (format > FORMAT) {
+      if (format > StoredFormat.NEWEST) {
         throw new KeywayException(
             SqlState.NOT_SUPPORTED,
             "%s has format %s, and this Keyway reads up to %s. Upgrade Keyway."
-                .formatted(what, format, FORMAT));
+                .formatted(what, format, StoredFormat.NEWEST));
       }
       return read.get();
     } catch (KeywayException e) {
@@ -134,7 +169,7 @@ final class DeclarationCodec {
   private static AttributeValue encode(Column column) {
     Map<String, AttributeValue> fields = new LinkedHashMap<>();
     fields.put("name", AttributeValue.fromS(column.name()));
-    fields.put("type", AttributeValue.fromS(column.type().kind().name()));
+    fields.put("type", AttributeValue.fromS(column.type().name()));
     fields.put("precision", number(column.type().precision()));
     fields.put("scale", number(column.type().scale()));
     fields.put("nullable", AttributeValue.fromBool(column.nullable()));
@@ -152,10 +187,8 @@ final class DeclarationCodec {
   private static Column column(Map<String, AttributeValue> fields) {
     return new Column(
         text(fields, "name"),
-        new ColumnType(
-            ColumnType.Kind.valueOf(text(fields, "type")),
-            (int) number(fields, "precision"),
-            (int) number(fields, "scale")),
+        ColumnType.named(
+            text(fields, "type"), (int) number(fields, "precision"), (int) number(fields, "scale")),
         field(fields, "nullable").bool(),
         fields.containsKey("default") ? text(fields, "default") : null,
         field(fields, "hidden").bool());

@@ -1,12 +1,16 @@
 package io.keyway.engine.dynamo;
 
+import static java.util.Objects.requireNonNull;
+
 import io.keyway.engine.model.Column;
 import io.keyway.engine.model.ColumnType;
 import io.keyway.engine.model.Index;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.Projection;
+import io.keyway.engine.model.Sequence;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
+import io.keyway.engine.model.TableDetails;
 import io.keyway.engine.model.View;
 import io.keyway.engine.store.Meter;
 import java.util.Collections;
@@ -22,15 +26,16 @@ import software.amazon.awssdk.services.dynamodb.model.PutItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.QueryRequest;
 
 /**
- * Reads and writes the catalog table: an item for each declared table and each view. Only DDL
+ * Reads and writes the catalog table: an item for each declared table, view and sequence. Only DDL
  * creates the table.
  */
 final class Declarations {
   static final String NAME = "name";
   private static final String KIND = "kind";
-  private static final String REVISION = "revision";
+  static final String REVISION = "revision";
   private static final String TABLE = "table";
   private static final String VIEW = "view";
+  private static final String SEQUENCE = "sequence";
 
   private final Service service;
   private final TableRequests tables;
@@ -52,18 +57,9 @@ final class Declarations {
 
   /** The views; null if there is no catalog table, or these credentials may not read it. */
   @Nullable Map<String, View> views() {
-    QueryRequest request =
-        QueryRequest.builder()
-            .tableName(name)
-            .consistentRead(true)
-            .keyConditionExpression("#k = :k")
-            .expressionAttributeNames(Map.of("#k", KIND))
-            .expressionAttributeValues(Map.of(":k", AttributeValue.fromS(VIEW)))
-            .build();
     Map<String, View> views = new TreeMap<>();
     try {
-      for (Map<String, AttributeValue> item :
-          reading().send(c -> c.queryPaginator(request).items().stream().toList())) {
+      for (Map<String, AttributeValue> item : all(VIEW)) {
         View view = DeclarationCodec.view(item, name);
         views.put(view.name(), view);
       }
@@ -76,8 +72,38 @@ final class Declarations {
     }
   }
 
+  Map<String, Sequence> sequences() {
+    Map<String, Sequence> sequences = new TreeMap<>();
+    all(SEQUENCE).stream()
+        .map(item -> DeclarationCodec.sequence(item, name))
+        .forEach(sequence -> sequences.put(sequence.name(), sequence));
+    return Collections.unmodifiableMap(sequences);
+  }
+
+  /** The constraints, identities and comments of every declared table, by its name. */
+  Map<String, TableDetails> details() {
+    Map<String, TableDetails> details = new TreeMap<>();
+    all(TABLE)
+        .forEach(
+            item ->
+                details.put(requireNonNull(item.get(NAME)).s(), DeclarationCodec.details(item)));
+    return details;
+  }
+
+  private List<Map<String, AttributeValue>> all(String kind) {
+    QueryRequest request =
+        QueryRequest.builder()
+            .tableName(name)
+            .consistentRead(true)
+            .keyConditionExpression("#k = :k")
+            .expressionAttributeNames(Map.of("#k", KIND))
+            .expressionAttributeValues(Map.of(":k", AttributeValue.fromS(kind)))
+            .build();
+    return reading().send(c -> c.queryPaginator(request).items().stream().toList());
+  }
+
   Declaration of(String table, String identity) {
-    return decode(stored(table), identity);
+    return decode(get(TABLE, table), identity);
   }
 
   /** Makes the catalog table, unless it is there. */
@@ -102,48 +128,87 @@ final class Declarations {
   /** Edits a table's declaration under an optimistic lock, retrying if another client wins. */
   void edit(String table, String identity, UnaryOperator<Declaration> edit) {
     while (true) {
-      Map<String, AttributeValue> old = stored(table);
-      Map<String, AttributeValue> item =
-          new HashMap<>(DeclarationCodec.encode(edit.apply(decode(old, identity))));
-      item.putAll(key(TABLE, table));
-      item.put(REVISION, AttributeValue.fromS(UUID.randomUUID().toString()));
+      Map<String, AttributeValue> old = get(TABLE, table);
       AttributeValue revision = old.get(REVISION);
-      PutItemRequest request =
-          PutItemRequest.builder()
-              .tableName(name)
-              .item(item)
-              .conditionExpression(revision == null ? "attribute_not_exists(#r)" : "#r = :r")
-              .expressionAttributeNames(Map.of("#r", REVISION))
-              .expressionAttributeValues(revision == null ? null : Map.of(":r", revision))
-              .build();
-      try {
-        writing().send(c -> c.putItem(request));
+      Map<String, AttributeValue> item = DeclarationCodec.encode(edit.apply(decode(old, identity)));
+      if (putIfUnchanged(TABLE, table, item, revision == null ? null : revision.s()) != null) {
         return;
-      } catch (KeywayException e) {
-        if (!Errors.is(e, Errors.CONDITION_FAILED)) {
-          throw e;
-        }
       }
     }
   }
 
+  /**
+   * Replaces an item that has this revision, or none. Returns the new revision; null if it had not.
+   */
+  @Nullable String putIfUnchanged(
+      String kind, String key, Map<String, AttributeValue> attributes, @Nullable String revision) {
+    String next = UUID.randomUUID().toString();
+    Map<String, AttributeValue> item = new HashMap<>(attributes);
+    item.putAll(key(kind, key));
+    item.put(REVISION, AttributeValue.fromS(next));
+    PutItemRequest request =
+        PutItemRequest.builder()
+            .tableName(name)
+            .item(item)
+            .conditionExpression(revision == null ? "attribute_not_exists(#r)" : "#r = :r")
+            .expressionAttributeNames(Map.of("#r", REVISION))
+            .expressionAttributeValues(
+                revision == null ? null : Map.of(":r", AttributeValue.fromS(revision)))
+            .build();
+    try {
+      writing().send(c -> c.putItem(request));
+      return next;
+    } catch (KeywayException e) {
+      if (!Errors.is(e, Errors.CONDITION_FAILED)) {
+        throw e;
+      }
+      return null;
+    }
+  }
+
   void removeTable(String table) {
-    writing().send(c -> c.deleteItem(r -> r.tableName(name).key(key(TABLE, table))));
+    remove(TABLE, table);
   }
 
   void put(View view) {
-    Map<String, AttributeValue> item = new HashMap<>(DeclarationCodec.encode(view));
-    item.putAll(key(VIEW, view.name()));
-    writing().send(c -> c.putItem(r -> r.tableName(name).item(item)));
+    put(VIEW, view.name(), DeclarationCodec.encode(view));
   }
 
   void removeView(String view) {
-    writing().send(c -> c.deleteItem(r -> r.tableName(name).key(key(VIEW, view))));
+    remove(VIEW, view);
   }
 
-  private Map<String, AttributeValue> stored(String table) {
+  /** Stores a sequence, and says whether it did: without {@code replace}, its name must be free. */
+  boolean put(Sequence sequence, boolean replace) {
+    AttributeValue revision = replace ? get(SEQUENCE, sequence.name()).get(REVISION) : null;
+    return putIfUnchanged(
+                SEQUENCE,
+                sequence.name(),
+                DeclarationCodec.encode(sequence),
+                revision == null ? null : revision.s())
+            != null
+        // A retry after a lost reply finds its own write.
+        || sequence.equals(sequences().get(sequence.name()));
+  }
+
+  void removeSequence(String sequence) {
+    remove(SEQUENCE, sequence);
+  }
+
+  private void put(String kind, String key, Map<String, AttributeValue> attributes) {
+    Map<String, AttributeValue> item = new HashMap<>(attributes);
+    item.putAll(key(kind, key));
+    writing().send(c -> c.putItem(r -> r.tableName(name).item(item)));
+  }
+
+  void remove(String kind, String key) {
+    writing().send(c -> c.deleteItem(r -> r.tableName(name).key(key(kind, key))));
+  }
+
+  /** Empty if there is no such item. */
+  Map<String, AttributeValue> get(String kind, String key) {
     return reading()
-        .send(c -> c.getItem(r -> r.tableName(name).key(key(TABLE, table)).consistentRead(true)))
+        .send(c -> c.getItem(r -> r.tableName(name).key(key(kind, key)).consistentRead(true)))
         .item();
   }
 

@@ -90,7 +90,12 @@ final class DescribedTable {
           }
         };
     this.table =
-        new Table(declaration.open() ? lazy : columns.get(), keys.primary(), secondary, ttl);
+        new Table(
+            declaration.open() ? lazy : columns.get(),
+            keys.primary(),
+            secondary,
+            ttl,
+            declaration.details());
   }
 
   Table table() {

@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import io.keyway.engine.model.Catalog;
-import io.keyway.engine.model.Column;
-import io.keyway.engine.model.ColumnType;
 import io.keyway.engine.model.Index;
 import io.keyway.engine.model.IndexShape;
 import io.keyway.engine.model.Item;
@@ -14,9 +12,11 @@ import io.keyway.engine.model.KeysTogether;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SchemaChange;
 import io.keyway.engine.model.SchemaRules;
+import io.keyway.engine.model.Sequence;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
 import io.keyway.engine.model.Throughput;
+import io.keyway.engine.model.Wording;
 import io.keyway.engine.store.Consistency;
 import io.keyway.engine.store.ItemCursor;
 import io.keyway.engine.store.Meter;
@@ -26,7 +26,6 @@ import io.keyway.engine.store.UnindexedItems;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import software.amazon.awssdk.services.dynamodb.model.GlobalSecondaryIndexUpdate;
 import software.amazon.awssdk.services.dynamodb.model.TableDescription;
 import software.amazon.awssdk.services.dynamodb.model.TableStatus;
@@ -41,12 +40,14 @@ final class DynamoSchemaChanger {
   private final TableRequests tables;
   private final Declarations declarations;
   private final IndexChanger indexChanger;
+  private final DynamoCounters counters;
 
   DynamoSchemaChanger(DynamoBackend backend, TableRequests tables, Declarations declarations) {
     this.backend = backend;
     this.catalogs = backend.catalogs();
     this.tables = tables;
     this.declarations = declarations;
+    this.counters = new DynamoCounters(declarations, catalogs);
     this.indexChanger = new IndexChanger(catalogs, tables, declarations);
   }
 
@@ -65,10 +66,13 @@ final class DynamoSchemaChanger {
       dropTable(c, meter);
     } else if (change instanceof SchemaChange.TruncateTable c) {
       new Rewrite(backend, checked(change, c.table()), meter).deleteAll();
-    } else if (change instanceof SchemaChange.AddColumn c) {
-      addColumn(c, meter);
-    } else if (change instanceof SchemaChange.DropColumn c) {
-      dropColumn(checked(change, c.table()), c.column(), meter);
+    } else if (change instanceof SchemaChange.AlterTable c) {
+      new TableChanger(backend, declarations, counters, guardTables(meter), meter).apply(c);
+    } else if (change instanceof SchemaChange.RenameTable c) {
+      throw new KeywayException(
+          SqlState.NOT_SUPPORTED,
+          "DynamoDB cannot rename a table. Create %2$s from SHOW CREATE TABLE %1$s, fill it with INSERT INTO %2$s SELECT * FROM %1$s, and drop %1$s."
+              .formatted(Wording.name(c.table()), Wording.name(c.to())));
     } else if (change instanceof SchemaChange.SetThroughput c) {
       setThroughput(checked(change, c.table()), meter);
     } else if (change instanceof SchemaChange.SetTtl c) {
@@ -78,6 +82,13 @@ final class DynamoSchemaChanger {
     } else if (change instanceof SchemaChange.SetKeysTogether c) {
       Table table = checked(change, c.table());
       setKeysTogether(table, requireNonNull(table.index(c.index())), meter);
+    } else if (change instanceof SchemaChange.CreateSequence c) {
+      createSequence(c, meter);
+    } else if (change instanceof SchemaChange.DropSequence c) {
+      Catalog catalog = catalogs.current().only(List.of());
+      SchemaRules.apply(catalog, change);
+      declarations.removeSequence(c.sequence());
+      counters.drop(requireNonNull(catalog.sequences().get(c.sequence())));
     } else if (change instanceof SchemaChange.DropIndex c) {
       indexChanger.drop(checked(change, c.table()), c.index(), meter);
     } else if (change instanceof SchemaChange.CreateView c) {
@@ -99,6 +110,28 @@ final class DynamoSchemaChanger {
         SchemaRules.apply(catalogs.current().only(List.of(name)), change).tables().get(name));
   }
 
+  private void createSequence(SchemaChange.CreateSequence create, Meter meter) {
+    Sequence sequence = create.sequence();
+    Catalog catalog = catalogs.current().only(List.of());
+    SchemaRules.apply(catalog, create);
+    Sequence old = catalog.sequences().get(sequence.name());
+    prepare(meter);
+    counters.create(sequence);
+    if (!declarations.put(sequence, create.replace())) {
+      counters.drop(sequence);
+      throw new KeywayException(
+          create.replace() ? SqlState.CONFLICT : SqlState.TABLE_EXISTS,
+          "Another client has just created or changed sequence %s.".formatted(sequence.name()));
+    }
+    if (old != null) {
+      counters.drop(old);
+    }
+  }
+
+  private GuardTables guardTables(Meter meter) {
+    return new GuardTables(backend, tables, meter);
+  }
+
   private void createTable(Table table, Meter meter) {
     table.allIndexes().forEach(IndexChanger::requirePortable);
     if (table.name().equals(declarations.table())) {
@@ -107,12 +140,15 @@ final class DynamoSchemaChanger {
           "Keyway keeps its catalog in table %s. Choose another name, or set catalog_table."
               .formatted(table.name()));
     }
+    guardTables(meter).check(table);
     prepare(meter);
     String identity = create(table, meter);
     catalogs.noteMade(table.name());
 
     try {
+      table.details().sequences().forEach(counters::create);
       declarations.edit(table.name(), identity, old -> Declaration.created(identity, table));
+      guardTables(meter).create(table);
       tables.awaitUsable(table.name(), meter);
       if (table.ttl() != null) {
         tables.setTtl(table.name(), table.ttl(), true, meter);
@@ -159,6 +195,8 @@ final class DynamoSchemaChanger {
     if (!described.declaration().equals(Declaration.none(described.declaration().identity()))) {
       declarations.removeTable(name);
     }
+    described.table().details().sequences().forEach(counters::drop);
+    guardTables(meter).drop(described.table());
     tables.await("Dropping " + name, name, meter, Optional::isEmpty);
   }
 
@@ -166,46 +204,6 @@ final class DynamoSchemaChanger {
     Catalog before = catalogs.current().only(List.of(name));
     Sets.difference(before.views().keySet(), SchemaRules.apply(before, change).views().keySet())
         .forEach(declarations::removeView);
-  }
-
-  /** Adds a column, or declares the type of one that was known only from the sample. */
-  private void addColumn(SchemaChange.AddColumn add, Meter meter) {
-    Column column = add.column();
-    Catalog catalog = catalogs.current().only(List.of(add.table()));
-    Table table = catalog.tables().get(add.table());
-    Set<String> sampled = table == null ? null : catalogs.described(add.table()).sampledColumns();
-    if (table != null && sampled != null && sampled.contains(column.name())) {
-      requireKeyType(table, column);
-    } else {
-      table = checked(add, add.table());
-    }
-    prepare(meter);
-    if (add.fill() != null || !column.nullable()) {
-      new Rewrite(backend, table, meter).fill(add);
-    }
-    declarations.edit(table.name(), identity(table), old -> old.with(column.name(), column));
-  }
-
-  private static void requireKeyType(Table table, Column column) {
-    ColumnType given = requireNonNull(table.column(column.name())).type();
-    if (table.allIndexes().stream().anyMatch(index -> index.isKey(column.name()))
-        && given.kind().attributeType() != column.type().kind().attributeType()) {
-      throw new KeywayException(
-          SqlState.INVALID_STATEMENT,
-          "Column %s of %s is a key of type %s, so it cannot be declared %s."
-              .formatted(column.name(), table.name(), given, column.type()));
-    }
-  }
-
-  private void dropColumn(Table table, String column, Meter meter) {
-    boolean declared =
-        catalogs.described(table.name()).declaration().columns().stream()
-            .anyMatch(c -> c.name().equals(column));
-    new Rewrite(backend, table, meter).remove(column);
-    catalogs.forgetSample(table);
-    if (declared) {
-      declarations.edit(table.name(), identity(table), old -> old.with(column, null));
-    }
   }
 
   private void createIndex(Table table, Index index, Meter meter) {
@@ -332,10 +330,7 @@ final class DynamoSchemaChanger {
   }
 
   private void prepare(Meter meter) {
-    if (!catalogs.hasDeclarations()) {
-      declarations.prepare(meter);
-      catalogs.noteMade(declarations.table());
-    }
+    catalogs.prepareDeclarations(meter);
   }
 
   private String identity(Table table) {

@@ -13,6 +13,7 @@ import io.keyway.engine.model.KeyOrder;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
+import io.keyway.engine.model.UniqueKey;
 import io.keyway.engine.model.Value;
 import io.keyway.engine.request.Changes;
 import io.keyway.engine.request.ItemChange;
@@ -93,6 +94,13 @@ final class DynamoSnapshot implements Snapshot {
   }
 
   @Override
+  public List<@Nullable Item> getByUniqueKey(
+      Table table, Index key, List<List<Value>> values, ReadOptions options) {
+    return new GuardReader(backend, this, own, new UniqueKey(table, key))
+        .getAll(values, raised(key, options));
+  }
+
+  @Override
   public ItemCursor query(
       Table table, Index index, KeyRange range, boolean reverse, ReadOptions options) {
     KeySpan span = new KeySpan(table, index, range);
@@ -126,6 +134,19 @@ final class DynamoSnapshot implements Snapshot {
     return ItemCursors.of(
         Iterators.concat(added.iterator(), unchanged(table, index, stored, options)),
         stored::close);
+  }
+
+  /** Only the service knows where an item comes, so the transaction must have written none. */
+  @Override
+  public ItemCursor scanAfter(Table table, List<Value> key, ReadOptions options) {
+    if (own.steps().stream().anyMatch(change -> change.table().name().equals(table.name()))) {
+      throw new KeywayException(
+          SqlState.NOT_SUPPORTED,
+          "On DynamoDB, a transaction that has written to %s cannot resume a scan of it. Commit after each page."
+              .formatted(table.name()));
+    }
+    ItemCursor stored = backend.reader().scanAfter(table, key, raised(table.primary(), options));
+    return ItemCursors.of(unchanged(table, table.primary(), stored, options), stored::close);
   }
 
   private Iterator<Item> unchanged(

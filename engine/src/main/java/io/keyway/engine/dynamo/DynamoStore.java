@@ -1,5 +1,6 @@
 package io.keyway.engine.dynamo;
 
+import com.google.common.collect.Maps;
 import io.keyway.engine.model.Catalog;
 import io.keyway.engine.model.Index;
 import io.keyway.engine.model.Item;
@@ -14,6 +15,7 @@ import io.keyway.engine.store.Footprint;
 import io.keyway.engine.store.IndexStatus;
 import io.keyway.engine.store.ItemSample;
 import io.keyway.engine.store.Meter;
+import io.keyway.engine.store.Sequences;
 import io.keyway.engine.store.Snapshot;
 import io.keyway.engine.store.Statistics;
 import io.keyway.engine.store.Store;
@@ -44,6 +46,7 @@ public final class DynamoStore implements Store {
   private final TableRequests tables;
   private final Declarations declarations;
   private final UsageLedger ledger;
+  private final Sequences sequences;
   private final Map<String, byte[]> memory = new ConcurrentHashMap<>();
   private final Map<Integer, Backfill> backfills = new ConcurrentHashMap<>();
 
@@ -55,6 +58,7 @@ public final class DynamoStore implements Store {
     tables = new TableRequests(service);
     declarations = new Declarations(service, tables);
     catalogs = new Catalogs(service, tables, declarations, reader, clock);
+    sequences = new Sequences(new DynamoCounters(declarations, catalogs));
     DateSpellings dates = new DateSpellings(catalogs, declarations, reader, options);
     backend =
         new DynamoBackend(
@@ -83,6 +87,25 @@ public final class DynamoStore implements Store {
   @Override
   public Catalog catalog() {
     return catalogs.current();
+  }
+
+  @Override
+  public Sequences sequences() {
+    return sequences;
+  }
+
+  /** It asks the catalog table, since describing every table is slow. */
+  @Override
+  public List<Table> referrers(String table) {
+    return !catalogs.hasDeclarations()
+        ? List.of()
+        : catalog()
+            .only(Maps.filterValues(declarations.details(), each -> each.refersTo(table)).keySet())
+            .tables()
+            .values()
+            .stream()
+            .filter(other -> other.details().refersTo(table))
+            .toList();
   }
 
   @Override
@@ -153,13 +176,14 @@ public final class DynamoStore implements Store {
 
   @Override
   public void load(Table table, List<Write> writes, WriteOptions options, Meter meter) {
-    List<ItemChange> steps = new Changes().with(table, writes, Footprint.UNKNOWN, meter).steps();
+    Changes changes = new Changes().with(table, writes, Footprint.UNKNOWN, meter);
+    List<ItemChange> steps = backend.writer().guarded().afterReading(table, changes, meter).steps();
     catalogs.learn(steps);
     backend
         .dates()
         .announce(table, steps.stream().map(ItemChange::after).filter(Objects::nonNull).toList());
     new NonAtomicWriter(backend.service(), backend.writer(), table, writes.size(), meter)
-        .write(steps, List.of());
+        .write(steps);
   }
 
   @Override
@@ -229,6 +253,9 @@ public final class DynamoStore implements Store {
 
   @Override
   public void close() {
-    backend.service().close();
+    Service service = backend.service();
+    try (service) {
+      sequences.close();
+    }
   }
 }

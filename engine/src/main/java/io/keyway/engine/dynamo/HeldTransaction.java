@@ -1,5 +1,6 @@
 package io.keyway.engine.dynamo;
 
+import io.keyway.engine.model.Item;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.Limits;
 import io.keyway.engine.model.SqlState;
@@ -18,10 +19,12 @@ final class HeldTransaction implements Transaction {
   private final DynamoBackend backend;
   private final ReadSet readSet = new ReadSet();
   private Changes changes = new Changes();
+  private final long uniqueKeyChanges;
   private boolean ended;
 
   HeldTransaction(DynamoBackend backend) {
     this.backend = backend;
+    this.uniqueKeyChanges = backend.catalogs().uniqueKeyChanges();
   }
 
   @Override
@@ -40,9 +43,10 @@ final class HeldTransaction implements Transaction {
     requireOpen();
     // Assigned attributes must stay unchanged too, since the commit may come much later.
     Changes more = changes.with(table, writes, footprint.readingAssigned(), meter);
+    more = backend.writer().guarded().afterReading(table, more, meter);
     List<ItemChange> items = more.steps();
     if (!backend.writer().isAtomic(items)) {
-      throw tooLarge(items);
+      throw tooLarge(backend.writer().guarded().withGuards(items));
     }
     for (Write write : writes) {
       if (write instanceof Write.Update update
@@ -62,7 +66,20 @@ final class HeldTransaction implements Transaction {
                         && changes.at(table, change.key()) == null)
             .toList();
     backend.writer().requireFree(table, fresh, meter);
+    backend.writer().guarded().requireFree(items, changes.steps(), meter);
 
+    changes = more;
+  }
+
+  /** Each item becomes a check of all its attributes, and counts towards the commit's limit. */
+  @Override
+  public void watch(Table table, List<Item> items, Meter meter) {
+    requireOpen();
+    List<Write> checks = items.stream().<Write>map(item -> new Write.Update(item, item)).toList();
+    Changes more = changes.withUnchecked(table, checks, Footprint.UNKNOWN, meter);
+    if (!backend.writer().isAtomic(more.steps())) {
+      throw tooLarge(more.steps());
+    }
     changes = more;
   }
 
@@ -75,6 +92,10 @@ final class HeldTransaction implements Transaction {
       return;
     }
     try {
+      requireSameUniqueKeys(items);
+      if (items.size() == 1 && items.get(0).isIdle()) {
+        backend.writer().requireUnchanged(items.get(0));
+      }
       backend
           .writer()
           .charge(backend.catalogs().watching(() -> backend.writer().send(items, Meter.NONE)));
@@ -82,6 +103,26 @@ final class HeldTransaction implements Transaction {
     } catch (KeywayException e) {
       boolean raced = e.state() == SqlState.CONFLICT || e.state() == SqlState.DUPLICATE_KEY;
       throw raced ? conflict(e, "The transaction wrote nothing; run it again.") : e;
+    }
+  }
+
+  /** Writes that were made before this process added a unique constraint would lack its guards. */
+  private void requireSameUniqueKeys(List<ItemChange> items) {
+    if (backend.catalogs().uniqueKeyChanges() == uniqueKeyChanges) {
+      return;
+    }
+    for (ItemChange item : items) {
+      Table table = item.table();
+      if (!backend
+          .catalogs()
+          .latest(table.name())
+          .table()
+          .uniqueKeys()
+          .equals(table.uniqueKeys())) {
+        throw new KeywayException(
+            SqlState.CONFLICT,
+            "The unique constraints of %s changed after it was written.".formatted(table.name()));
+      }
     }
   }
 

@@ -4,6 +4,8 @@ import com.google.common.collect.Lists;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
+import io.keyway.engine.model.UniqueKey;
+import io.keyway.engine.request.GuardedRounds;
 import io.keyway.engine.request.ItemChange;
 import io.keyway.engine.request.Move;
 import io.keyway.engine.request.WriteRequests;
@@ -21,6 +23,18 @@ import org.jspecify.annotations.Nullable;
 final class NonAtomicWriter {
   /** How many requests are sent between two reports of progress and cost. */
   private static final int WAVE = 4 * Workers.WIDTH;
+
+  /** What to write: changes in any order, then rounds of moves, or else rounds of guarded rows. */
+  record Order(
+      List<ItemChange> changes, List<List<Move>> moves, List<List<GuardedRounds.Group>> guarded) {
+    /** Refuses items that swap keys or unique values, unless a transaction can hold them. */
+    static Order of(Table table, List<ItemChange> stationary, List<Move> moves) {
+      return table.uniqueKeys().isEmpty()
+          ? new Order(stationary, Move.inRounds(moves), List.of())
+          : new Order(
+              List.of(), List.of(), GuardedRounds.of(stationary, moves, UniqueKey.ALL_KNOWN));
+    }
+  }
 
   private final Service service;
   private final Writer writer;
@@ -42,15 +56,28 @@ final class NonAtomicWriter {
     this.meter = meter;
   }
 
-  /** Writes the changes, which are for different items, then the moves, round by round. */
-  void write(List<ItemChange> changes, List<List<Move>> rounds) {
+  /** Writes changes that are for different items. */
+  void write(List<ItemChange> changes) {
+    write(Order.of(table, changes, List.of()));
+  }
+
+  void write(Order order) {
+    List<ItemChange> changes = order.changes();
     List<Runnable> jobs = new ArrayList<>();
     WriteRequests.batches(changes).forEach(batch -> jobs.add(() -> sendBatch(batch)));
     changes.stream()
         .filter(change -> !change.isPlain())
         .forEach(change -> jobs.add(() -> send(List.of(change), change.rows())));
     run(jobs);
-    rounds.forEach(round -> run(round.stream().<Runnable>map(move -> () -> move(move)).toList()));
+    order
+        .moves()
+        .forEach(round -> run(round.stream().<Runnable>map(move -> () -> move(move)).toList()));
+    for (List<GuardedRounds.Group> round : order.guarded()) {
+      run(
+          round.stream()
+              .<Runnable>map(group -> () -> send(group.changes(), group.rows()))
+              .toList());
+    }
   }
 
   private void run(List<Runnable> jobs) {
@@ -85,7 +112,10 @@ final class NonAtomicWriter {
       written.addAndGet(count);
     } catch (KeywayException e) {
       doubtful.addAndGet(e.state() == SqlState.OUTCOME_UNKNOWN ? count : 0);
-      throw e;
+      // A merge is run again after a duplicate, which must not happen once rows are written.
+      throw e.state() == SqlState.DUPLICATE_KEY && changes.stream().anyMatch(ItemChange::fillsGap)
+          ? new KeywayException(SqlState.CONFLICT, String.valueOf(e.getMessage()), e)
+          : e;
     }
   }
 

@@ -13,6 +13,7 @@ import io.keyway.engine.model.Value;
 import io.keyway.engine.request.ApiRequest;
 import io.keyway.engine.request.KeySpan;
 import io.keyway.engine.request.ReadRequests;
+import io.keyway.engine.request.RequestValues;
 import io.keyway.engine.store.Consistency;
 import io.keyway.engine.store.ItemCursor;
 import io.keyway.engine.store.ReadOptions;
@@ -135,6 +136,21 @@ final class Reader {
   }
 
   ItemCursor scan(Table table, Index index, int segment, int segments, ReadOptions options) {
+    return scan(table, index, segment, segments, null, options);
+  }
+
+  ItemCursor scanAfter(Table table, List<Value> key, ReadOptions options) {
+    return scan(
+        table, table.primary(), 0, 1, SdkValues.encode(RequestValues.key(table, key)), options);
+  }
+
+  private ItemCursor scan(
+      Table table,
+      Index index,
+      int segment,
+      int segments,
+      @Nullable Map<String, AttributeValue> start,
+      ReadOptions options) {
     ApiRequest.Page first = ReadRequests.scan(table, index, options);
     ScanRequest.Builder request =
         SdkRequests.scan(first)
@@ -142,7 +158,8 @@ final class Reader {
             .totalSegments(segments > 1 ? segments : null);
     Pages.Source source =
         (after, limit) -> {
-          ScanRequest next = request.exclusiveStartKey(after).limit(limit).build();
+          ScanRequest next =
+              request.exclusiveStartKey(after == null ? start : after).limit(limit).build();
           ScanResponse reply = retried(table, index, options).send(c -> c.scan(next));
           record(index, reply.items(), reply.scannedCount(), reply.consumedCapacity(), options);
           return new Pages.Page(reply.items(), reply.lastEvaluatedKey());

@@ -24,12 +24,19 @@ final class RetriedRequest {
   private final boolean writes;
   private int failures;
   private boolean inDoubt;
+  private boolean atMostOnce;
 
   RetriedRequest(Service service, String subject, Meter meter, boolean writes) {
     this.service = service;
     this.subject = subject;
     this.meter = meter;
     this.writes = writes;
+  }
+
+  /** Gives up after an attempt that may have been carried out. */
+  RetriedRequest atMostOnce() {
+    atMostOnce = true;
+    return this;
   }
 
   <T> T send(Function<DynamoDbClient, T> request) {
@@ -44,7 +51,7 @@ final class RetriedRequest {
           // The request may have been aborted by a cancel or a timeout: report that instead.
           meter.check();
         }
-        if (failures >= fault.retries(service.options().retries())) {
+        if ((atMostOnce && inDoubt) || failures >= fault.retries(service.options().retries())) {
           throw Errors.explain(e, fault, subject, service.endpoint());
         }
         Workers.pause(backoff(failures++), meter);

@@ -3,9 +3,8 @@ package io.keyway.engine.dynamo;
 import com.google.common.collect.Iterators;
 import io.keyway.engine.model.Item;
 import io.keyway.engine.model.KeywayException;
-import io.keyway.engine.model.SchemaChange;
 import io.keyway.engine.model.Table;
-import io.keyway.engine.model.Value;
+import io.keyway.engine.model.TableStep;
 import io.keyway.engine.request.ItemChange;
 import io.keyway.engine.store.Consistency;
 import io.keyway.engine.store.Filter;
@@ -15,14 +14,13 @@ import io.keyway.engine.store.Meter;
 import io.keyway.engine.store.ReadOptions;
 import io.keyway.engine.store.Selection;
 import io.keyway.engine.store.Write;
+import java.util.HashSet;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /** Rewrites a table's items for a schema change, which DynamoDB leaves to clients. Not atomic. */
 record Rewrite(DynamoBackend backend, Table table, Meter meter) {
@@ -32,28 +30,33 @@ record Rewrite(DynamoBackend backend, Table table, Meter meter) {
     each("Emptying ", Set.of(), item -> true, item -> new Write.Delete(item));
   }
 
-  void remove(String attribute) {
+  /** Carries out a step that reads and changes one attribute. */
+  void apply(TableStep step, String attribute) {
     each(
         "Updating ",
         Set.of(attribute),
-        item -> item.get(attribute) != null,
-        item -> set(item, attribute, null));
+        item -> step.affects(table, item),
+        item -> new Write.Update(item, step.applyTo(item)));
   }
 
-  /** Gives the column a value wherever it needs one. */
-  void fill(SchemaChange.AddColumn add) {
-    String name = add.column().name();
-    each("Updating ", Set.of(name), add::affects, item -> set(item, name, add.requireFill()));
+  /** Shows each whole item to a check, and writes nothing. */
+  void inspect(Consumer<Item> check) {
+    ReadOptions options = new ReadOptions(Consistency.STRONG, new UnpricedMeter(meter));
+    try (ItemCursor items = backend.reader().scan(table, table.primary(), 0, 1, options)) {
+      ItemCursors.iterator(items).forEachRemaining(check);
+    }
   }
 
   private void each(
       String verb, Set<String> read, Predicate<Item> affected, Function<Item, Write> edit) {
     Meter watch = new UnpricedMeter(meter);
+    Set<String> selected = new HashSet<>(read);
+    table.uniqueKeys().forEach(key -> selected.addAll(key.key()));
     ReadOptions options =
         new ReadOptions(Consistency.STRONG, watch)
             .with(
                 new Selection(
-                    read, Filter.EVERYTHING, Selection.NO_LIMIT, Selection.NO_LIMIT, true));
+                    selected, Filter.EVERYTHING, Selection.NO_LIMIT, Selection.NO_LIMIT, true));
     long expected = backend.catalogs().described(table.name()).status(table.primary()).items();
     long passed = 0;
     long written = 0;
@@ -70,7 +73,7 @@ record Rewrite(DynamoBackend backend, Table table, Meter meter) {
                             table, edit.apply(item), new Footprint(read, Set.of()), watch))
                 .toList();
         new NonAtomicWriter(backend.service(), backend.writer(), table, changes.size(), watch)
-            .write(changes, List.of());
+            .write(changes);
         written += changes.size();
         passed += chunk.size();
         meter.progress(
@@ -85,11 +88,5 @@ record Rewrite(DynamoBackend backend, Table table, Meter meter) {
                   .formatted(e.getMessage(), written),
               e);
     }
-  }
-
-  private static Write set(Item item, String attribute, @Nullable Value value) {
-    Map<String, Value> attributes = new LinkedHashMap<>(item.attributes());
-    attributes.compute(attribute, (name, old) -> value);
-    return new Write.Update(item, Item.of(attributes));
   }
 }

@@ -17,6 +17,7 @@ import software.amazon.awssdk.services.dynamodb.model.QueryRequest;
 import software.amazon.awssdk.services.dynamodb.model.ScanRequest;
 import software.amazon.awssdk.services.dynamodb.model.TransactWriteItem;
 import software.amazon.awssdk.services.dynamodb.model.TransactWriteItemsRequest;
+import software.amazon.awssdk.services.dynamodb.model.UpdateItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.WriteRequest;
 
 /** Copies each {@link ApiRequest} into the SDK's class for it. */
@@ -103,19 +104,25 @@ final class SdkRequests {
                           .expressionAttributeValues(values)
                           .returnConsumedCapacity(ApiRequest.WRITE_CAPACITY))
               .consumedCapacity();
-      case UPDATE ->
-          client
-              .updateItem(
-                  r ->
-                      r.tableName(write.table())
-                          .key(attributes)
-                          .updateExpression(write.update())
-                          .conditionExpression(write.condition())
-                          .expressionAttributeNames(write.names())
-                          .expressionAttributeValues(values)
-                          .returnConsumedCapacity(ApiRequest.WRITE_CAPACITY))
-              .consumedCapacity();
+      case UPDATE -> client.updateItem(update(write).build()).consumedCapacity();
     };
+  }
+
+  static UpdateItemRequest update(ApiRequest.UpdateReturningOld request) {
+    return update(request.write())
+        .returnValues(ApiRequest.UpdateReturningOld.RETURN_VALUES)
+        .build();
+  }
+
+  private static UpdateItemRequest.Builder update(ApiRequest.ItemWrite write) {
+    return UpdateItemRequest.builder()
+        .tableName(write.table())
+        .key(SdkValues.encode(write.attributes()))
+        .updateExpression(write.update())
+        .conditionExpression(write.condition())
+        .expressionAttributeNames(write.names())
+        .expressionAttributeValues(encode(write.values()))
+        .returnConsumedCapacity(ApiRequest.WRITE_CAPACITY);
   }
 
   /** Draws a token, which makes a retry of the request idempotent. */

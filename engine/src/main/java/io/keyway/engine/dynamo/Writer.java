@@ -10,12 +10,17 @@ import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
 import io.keyway.engine.model.Value;
 import io.keyway.engine.request.ApiRequest;
+import io.keyway.engine.request.GuardChanges;
+import io.keyway.engine.request.IncrementRequest;
 import io.keyway.engine.request.ItemChange;
 import io.keyway.engine.request.ItemChangeRequest;
 import io.keyway.engine.request.WriteRequests;
 import io.keyway.engine.store.Consistency;
+import io.keyway.engine.store.Footprint;
+import io.keyway.engine.store.Increment;
 import io.keyway.engine.store.Meter;
 import io.keyway.engine.store.ReadOptions;
+import io.keyway.engine.store.Write;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +36,8 @@ import software.amazon.awssdk.services.dynamodb.model.BatchWriteItemResponse;
 import software.amazon.awssdk.services.dynamodb.model.ConsumedCapacity;
 import software.amazon.awssdk.services.dynamodb.model.TransactGetItem;
 import software.amazon.awssdk.services.dynamodb.model.TransactWriteItemsRequest;
+import software.amazon.awssdk.services.dynamodb.model.UpdateItemRequest;
+import software.amazon.awssdk.services.dynamodb.model.UpdateItemResponse;
 
 /** Sends one write request. If its reply is lost, finds out whether the write was made. */
 final class Writer {
@@ -43,12 +50,18 @@ final class Writer {
   private final Service service;
   private final Reader reader;
   private final CapacityRecorder recorder;
+  private final GuardedWriter guarded;
   private final Supplier<Boolean> transactions = Suppliers.memoize(this::probeTransactions);
 
   Writer(Service service, Reader reader, CapacityRecorder recorder) {
     this.service = service;
     this.reader = reader;
     this.recorder = recorder;
+    this.guarded = new GuardedWriter(this, reader, recorder);
+  }
+
+  GuardedWriter guarded() {
+    return guarded;
   }
 
   boolean hasTransactions() {
@@ -62,9 +75,11 @@ final class Writer {
         : "the URL has transactions=false";
   }
 
-  /** Whether the changes can be written atomically. */
+  /** Whether the changes can be written atomically, with their guards. */
   boolean isAtomic(Collection<ItemChange> changes) {
-    return changes.size() <= 1 || (WriteRequests.fitTransaction(changes) && hasTransactions());
+    Collection<ItemChange> all =
+        GuardChanges.areNeeded(changes) ? guarded.withGuards(changes) : changes;
+    return all.size() <= 1 || (WriteRequests.fitTransaction(all) && hasTransactions());
   }
 
   /**
@@ -72,6 +87,13 @@ final class Writer {
    * and then nothing was written.
    */
   Receipt send(List<ItemChange> changes, Meter meter) {
+    return GuardChanges.areNeeded(changes)
+        ? guarded.send(changes, meter)
+        : sendAsGiven(changes, meter, failed -> {});
+  }
+
+  /** The same with no guard added. {@code refused} is told of the change whose condition failed. */
+  Receipt sendAsGiven(List<ItemChange> changes, Meter meter, Consumer<ItemChange> refused) {
     if (changes.size() == 1 && changes.get(0).isIdle()) {
       return new Receipt(List.of(), List.of(), false);
     }
@@ -95,9 +117,19 @@ final class Writer {
       if (retried.inDoubt() && wasWritten(changes, failed, e)) {
         return new Receipt(changes, List.of(), changes.size() > 1);
       }
+      refused.accept(failed);
       throw failed.presence() == ItemChange.Presence.ABSENT
           ? failed.duplicate()
           : failed.conflict();
+    }
+  }
+
+  /**
+   * Checks an item by a read, since a lone check is no request. Throws CONFLICT if it has changed.
+   */
+  void requireUnchanged(ItemChange check) {
+    if (!new ItemChangeRequest(check).isSafeOn(reader.get(check.table(), check.key(), LATEST))) {
+      throw check.conflict();
     }
   }
 
@@ -164,6 +196,43 @@ final class Writer {
     }
   }
 
+  /**
+   * Sends an increment, and returns the item as it was; empty if it was refused. No condition could
+   * tell whether an attempt whose reply was lost has been carried out, so that one is the last.
+   */
+  Optional<Item> increment(Table table, Increment increment, Meter meter) {
+    UpdateItemRequest request = SdkRequests.update(IncrementRequest.of(table, increment));
+    RetriedRequest retried = service.writing("table " + table.name(), meter).atMostOnce();
+    UpdateItemResponse reply;
+    try {
+      reply = retried.send(c -> c.updateItem(request));
+    } catch (KeywayException e) {
+      if (retried.inDoubt()) {
+        ItemChange sent =
+            new ItemChange(
+                table,
+                increment.key(),
+                ItemChange.Presence.PRESENT,
+                Map.of(),
+                null,
+                null,
+                1,
+                meter);
+        throw unknown(List.of(sent), String.valueOf(e.getMessage()), e);
+      }
+      if (Errors.is(e, Errors.CONDITION_FAILED) || Errors.is(e, "Validation")) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+    Item before = SdkValues.item(reply.attributes());
+    ItemChange made =
+        ItemChange.of(
+            table, new Write.Update(before, increment.applyTo(before)), Footprint.UNKNOWN, meter);
+    recorder.write(List.of(made), Stream.ofNullable(reply.consumedCapacity()).toList(), false);
+    return Optional.of(before);
+  }
+
   /** Sends up to 25 plain changes of one table, and resends those left unprocessed. */
   void sendBatch(List<ItemChange> changes, RetriedRequest retried, Consumer<Receipt> written) {
     Table table = changes.get(0).table();
@@ -192,7 +261,8 @@ final class Writer {
       charge(send(changes, meter));
     } catch (KeywayException e) {
       if (e.state() == SqlState.DUPLICATE_KEY) {
-        recorder.refused(WriteRequests.inserts(changes).get(0));
+        List<ItemChange> inserts = WriteRequests.inserts(changes);
+        recorder.refused((inserts.isEmpty() ? changes : inserts).get(0));
       }
       throw e;
     }
@@ -227,13 +297,14 @@ final class Writer {
       throw unknown(
           changes, "The reply was lost, and reading it back failed. " + e.getMessage(), e);
     }
-    if (done && changes.stream().anyMatch(ItemChange::dependsOnItself)) {
+    if (done
+        && changes.stream().anyMatch(change -> change.dependsOnItself() || change.fillsGap())) {
       throw unknown(
           changes,
           "The reply was lost. The new values are stored, so it probably was, but another client making the same change would have left the same.",
           refusal);
     }
-    if (!done && failed.presence() != ItemChange.Presence.ABSENT) {
+    if (!done && (failed.presence() != ItemChange.Presence.ABSENT || failed.fillsGap())) {
       throw unknown(
           changes, "The reply was lost, and another client has changed it since.", refusal);
     }

@@ -7,6 +7,7 @@ import io.keyway.engine.lsm.ReadView;
 import io.keyway.engine.lsm.StorageErrors;
 import io.keyway.engine.lsm.Tree;
 import io.keyway.engine.model.KeywayException;
+import io.keyway.engine.model.StoredFormat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -131,13 +132,17 @@ final class Committer {
     }
   }
 
-  /** Commits a schema durably. A table that is not in {@code given} keeps its counts. */
+  /**
+   * Commits a schema durably, with the guards that it needs. A table that is not in {@code given}
+   * keeps its counts.
+   */
   void commitSchema(Schema schema, Map<TableLayout, TableCounts> given) {
+    GuardBackfill.run(this, schema);
     Batch batch = new Batch();
     SystemRecords.putSchema(batch, head.schema(), schema);
     List<TableCounts> allCounts = new ArrayList<>();
     for (TableLayout layout : schema.layouts()) {
-      TableLayout old = head.schema().find(layout.table());
+      TableLayout old = head.schema().withId(layout.id());
       TableCounts counts = old == null ? null : head.countsOf(old);
       if (counts == null || !layout.equals(old)) {
         counts = given.getOrDefault(layout, TableCounts.carriedOver(layout, old, counts));
@@ -145,8 +150,8 @@ final class Committer {
       }
       allCounts.add(counts);
     }
-    int format = DefinitionCodec.format(schema);
-    int oldFormat = DefinitionCodec.format(head.schema());
+    int format = StoredFormat.of(schema.catalog());
+    int oldFormat = StoredFormat.of(head.schema().catalog());
     if (format > oldFormat) {
       tree.markFormat(format);
     }

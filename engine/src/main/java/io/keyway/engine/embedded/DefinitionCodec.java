@@ -4,9 +4,12 @@ import io.keyway.engine.lsm.ByteReader;
 import io.keyway.engine.lsm.ByteWriter;
 import io.keyway.engine.model.Column;
 import io.keyway.engine.model.ColumnType;
+import io.keyway.engine.model.DetailsCodec;
 import io.keyway.engine.model.Index;
 import io.keyway.engine.model.Projection;
+import io.keyway.engine.model.Sequence;
 import io.keyway.engine.model.Table;
+import io.keyway.engine.model.TableDetails;
 import io.keyway.engine.model.Throughput;
 import io.keyway.engine.model.View;
 import java.util.List;
@@ -16,18 +19,14 @@ import org.jspecify.annotations.Nullable;
 final class DefinitionCodec {
   private DefinitionCodec() {}
 
-  /** The oldest format version that can hold these definitions. */
-  static int format(Schema schema) {
-    return schema.layouts().stream().allMatch(layout -> keysTogether(layout.table()).isEmpty())
-        ? 1
-        : 2;
-  }
-
   private static List<String> keysTogether(Table table) {
     return table.indexes().stream().filter(Index::keysTogether).map(Index::name).toList();
   }
 
-  /** Format 2 ends a table's record with the indexes that have keys_together, if there are any. */
+  /**
+   * Format 2 ends a table's record with the indexes that have keys_together, if there are any.
+   * Format 3 follows those with its details, if it has any.
+   */
   static byte[] encode(TableLayout layout) {
     ByteWriter out = new ByteWriter(256);
     Table table = layout.table();
@@ -37,8 +36,12 @@ final class DefinitionCodec {
     writeOptional(out, table.ttl());
     out.writeList(layout.names().all(), out::writeString);
     out.writeList(layout.spaces(), space -> out.writeVarint(space));
-    if (!keysTogether(table).isEmpty()) {
+    boolean detailed = !table.details().equals(TableDetails.NONE);
+    if (!keysTogether(table).isEmpty() || detailed) {
       out.writeList(keysTogether(table), out::writeString);
+    }
+    if (detailed) {
+      ValueCodec.write(out, DetailsCodec.encode(table.details()));
     }
     return out.toArray();
   }
@@ -55,7 +58,9 @@ final class DefinitionCodec {
         indexes.stream()
             .map(index -> index.withKeysTogether(together.contains(index.name())))
             .toList();
-    return new TableLayout(new Table(columns, primary, declared, ttl), names, spaces);
+    TableDetails details =
+        in.hasMore() ? DetailsCodec.decode(ValueCodec.read(in)) : TableDetails.NONE;
+    return new TableLayout(new Table(columns, primary, declared, ttl, details), names, spaces);
   }
 
   static byte[] encode(View view) {
@@ -64,6 +69,12 @@ final class DefinitionCodec {
     out.writeList(view.columns(), column -> writeColumn(out, column));
     out.writeString(view.sql());
     out.writeList(view.uses(), out::writeString);
+    return out.toArray();
+  }
+
+  static byte[] encode(Sequence sequence) {
+    ByteWriter out = new ByteWriter(256);
+    ValueCodec.write(out, DetailsCodec.encode(sequence));
     return out.toArray();
   }
 
@@ -77,7 +88,7 @@ final class DefinitionCodec {
 
   private static void writeColumn(ByteWriter out, Column column) {
     out.writeString(column.name());
-    out.writeString(column.type().kind().name());
+    out.writeString(column.type().name());
     out.writeInt(column.type().precision());
     out.writeInt(column.type().scale());
     out.writeBoolean(column.nullable());
@@ -88,7 +99,7 @@ final class DefinitionCodec {
   private static Column readColumn(ByteReader in) {
     return new Column(
         in.readString(),
-        new ColumnType(ColumnType.Kind.valueOf(in.readString()), in.readInt(), in.readInt()),
+        ColumnType.named(in.readString(), in.readInt(), in.readInt()),
         in.readBoolean(),
         readOptional(in),
         in.readBoolean());

@@ -2,9 +2,11 @@ package io.keyway.engine.embedded;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Sets;
 import io.keyway.engine.lsm.Batch;
 import io.keyway.engine.lsm.Cursor;
 import io.keyway.engine.lsm.ReadView;
+import io.keyway.engine.model.Bytes;
 import io.keyway.engine.model.Catalog;
 import io.keyway.engine.model.Index;
 import io.keyway.engine.model.IndexShape;
@@ -13,11 +15,14 @@ import io.keyway.engine.model.KeysTogether;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SchemaChange;
 import io.keyway.engine.model.SchemaRules;
+import io.keyway.engine.model.Sequence;
 import io.keyway.engine.model.SqlState;
-import io.keyway.engine.model.Value;
-import java.util.LinkedHashMap;
+import io.keyway.engine.model.Table;
+import io.keyway.engine.model.TableStep;
+import io.keyway.engine.model.Wording;
+import java.util.HashSet;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -48,16 +53,12 @@ final class EmbeddedSchemaChanger {
     } else if (change instanceof SchemaChange.CreateIndex create && create.index().keysTogether()) {
       requireKeysTogether(schema.layout(create.table()), create.index());
     }
-    if (change instanceof SchemaChange.AddColumn add) {
-      addColumn(schema, catalog, add);
-    } else if (change instanceof SchemaChange.DropColumn drop) {
-      String column = drop.column();
-      alter(
-          schema,
-          catalog,
-          drop.table(),
-          item -> item.get(column) != null,
-          attributes -> attributes.remove(column));
+    for (Sequence added :
+        Sets.difference(catalog.allSequences(), schema.catalog().allSequences())) {
+      committer.publish(new EmbeddedCounters(committer).stage(added, 0), false);
+    }
+    if (change instanceof SchemaChange.AlterTable alter && alter.readsItems()) {
+      alter(schema, catalog, alter);
     } else {
       String emptied = change instanceof SchemaChange.TruncateTable t ? t.table() : null;
       committer.commitSchema(schema.next(catalog, emptied), Map.of());
@@ -89,28 +90,13 @@ final class EmbeddedSchemaChanger {
     }
   }
 
-  private void addColumn(Schema schema, Catalog catalog, SchemaChange.AddColumn add) {
-    if (add.fill() == null && add.column().nullable()) {
-      committer.commitSchema(schema.next(catalog, null), Map.of());
-      return;
-    }
-    alter(
-        schema,
-        catalog,
-        add.table(),
-        add::affects,
-        attributes -> attributes.put(add.column().name(), add.requireFill()));
-  }
-
-  /** Commits a new catalog, and applies {@code edit} to the table's affected items. */
-  private void alter(
-      Schema schema,
-      Catalog catalog,
-      String table,
-      Predicate<Item> affected,
-      Consumer<Map<String, Value>> edit) {
+  /** Commits a new catalog, with the table's items as the steps leave them. */
+  private void alter(Schema schema, Catalog catalog, SchemaChange.AlterTable alter) {
+    String table = alter.table();
     TableLayout source = schema.layout(table);
-    if (!anyItem(source, affected)) {
+    Table before = source.table();
+    if (before.allIndexes().stream().noneMatch(index -> rewritesKey(alter, index))
+        && !anyItem(source, item -> alter.affects(before, item))) {
       committer.commitSchema(schema.next(catalog, null), Map.of());
       return;
     }
@@ -120,18 +106,23 @@ final class EmbeddedSchemaChanger {
     TableLayout target = next.layout(table);
     committer.commitSchema(schema.reserving(next.nextSpace()), Map.of());
     try {
+      boolean rekeyed = before.allIndexes().stream().anyMatch(index -> rewritesKey(alter, index));
       TableCounts counts =
           copy(
               source,
               target,
+              rewritesKey(alter, before.primary()),
               item -> {
-                if (!affected.test(item)) {
+                if (!alter.affects(before, item)) {
                   return item;
                 }
-                Map<String, Value> attributes = new LinkedHashMap<>(item.attributes());
-                edit.accept(attributes);
-                Item edited = Item.of(attributes);
-                target.rules().checkAllButIndexKeys(edited);
+                Item edited = alter.applyTo(before, item);
+                if (rekeyed) {
+                  target.rules().check(item, edited);
+                } else {
+                  target.rules().checkAllButIndexKeys(edited);
+                  target.rules().checkDeclarations(edited);
+                }
                 return edited;
               });
       committer.commitSchema(next, Map.of(target, counts));
@@ -147,6 +138,16 @@ final class EmbeddedSchemaChanger {
     }
   }
 
+  private static boolean rewritesKey(SchemaChange.AlterTable alter, Index index) {
+    // A column that was renamed by an earlier step has made this true already.
+    return alter.steps().stream()
+        .anyMatch(
+            step ->
+                step instanceof TableStep.AlterColumn column
+                    && column.rewrites()
+                    && index.isKey(column.from().name()));
+  }
+
   private boolean anyItem(TableLayout layout, Predicate<Item> test) {
     try (ReadView view = committer.tree().latest()) {
       Cursor items = layout.primary().entries(view);
@@ -159,20 +160,29 @@ final class EmbeddedSchemaChanger {
     }
   }
 
-  private TableCounts copy(TableLayout source, TableLayout target, UnaryOperator<Item> edit) {
+  /** With {@code rekeyed}, two items may come to have one key, which is refused. */
+  private TableCounts copy(
+      TableLayout source, TableLayout target, boolean rekeyed, UnaryOperator<Item> edit) {
     TableCounts counts = TableCounts.carriedOver(target, null, null);
     try (ReadView view = committer.tree().latest()) {
       Cursor items = source.primary().entries(view);
       for (boolean more = items.next(); more; ) {
         Batch batch = new Batch();
         TableWrites writes = new TableWrites(target);
-        for (; more && batch.bytes() < CHUNK_BYTES; more = items.next()) {
-          Item item = edit.apply(source.decode(source.primary(), items));
-          writes.replace(
-              target.primary().keyOf(item),
-              null,
-              item,
-              (index, key, value) -> batch.put(index.lane(), key, value));
+        Set<Bytes> inBatch = new HashSet<>();
+        try (ReadView copied = committer.tree().latest()) {
+          for (; more && batch.bytes() < CHUNK_BYTES; more = items.next()) {
+            Item item = edit.apply(source.decode(source.primary(), items));
+            byte[] place = target.primary().keyOf(item);
+            if (rekeyed && (!inBatch.add(Bytes.copyOf(place)) || copied.get(place) != null)) {
+              throw new KeywayException(
+                  SqlState.DUPLICATE_KEY,
+                  "Two items of %s would have the key %s. Change or delete one of them first."
+                      .formatted(target.table().name(), Wording.key(target.table(), item)));
+            }
+            writes.replace(
+                place, null, item, (index, key, value) -> batch.put(index.lane(), key, value));
+          }
         }
         counts = writes.addTo(counts);
         committer.publish(committer.stage(batch, Map.of()), false);

@@ -9,11 +9,13 @@ import io.keyway.engine.lsm.ReadView;
 import io.keyway.engine.lsm.Tree;
 import io.keyway.engine.model.Capacity;
 import io.keyway.engine.model.Catalog;
+import io.keyway.engine.model.GuardTable;
 import io.keyway.engine.model.Index;
 import io.keyway.engine.model.Item;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
+import io.keyway.engine.model.UniqueKey;
 import io.keyway.engine.model.Value;
 import io.keyway.engine.request.RequestValues;
 import io.keyway.engine.store.Consistency;
@@ -26,6 +28,8 @@ import io.keyway.engine.store.Partition;
 import io.keyway.engine.store.ReadOptions;
 import io.keyway.engine.store.Snapshot;
 import io.keyway.engine.store.UnindexedItems;
+import io.keyway.engine.store.UsageCounters;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -98,6 +102,38 @@ final class EmbeddedSnapshot implements Snapshot {
   }
 
   @Override
+  public List<@Nullable Item> getByUniqueKey(
+      Table table, Index key, List<List<Value>> values, ReadOptions options) {
+    TableLayout layout = layout(table);
+    GuardLayout unique =
+        layout.guards().stream()
+            .filter(each -> each.key().index().partitionKey().equals(key.partitionKey()))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new KeywayException(
+                        SqlState.UNKNOWN_INDEX,
+                        "Table %s has no unique constraint %s."
+                            .formatted(table.name(), key.name())));
+    List<@Nullable Item> items = new ArrayList<>(values.size());
+    for (List<Value> each : values) {
+      byte[] place = unique.place(unique.key().guardFor(each, UniqueKey.ALL_KNOWN));
+      Item guard = unique.get(view, place);
+      if (guard == null
+          || charges == null
+          || !charges.holds(layout.place(GuardTable.holder(guard)))) {
+        double units = Capacity.read(guard == null ? 0 : guard.size(), isStrong(key, options));
+        UsageCounters usage = guards.accounts().usage(layout.primary());
+        usage.countRead();
+        usage.addRead(Keys.hash(place), Keys.hash(place), units);
+        options.meter().charge(unique.guards().table().primary(), 0, units);
+      }
+      items.add(guard == null ? null : get(table, GuardTable.holder(guard), options));
+    }
+    return items;
+  }
+
+  @Override
   public ItemCursor query(
       Table table, Index index, KeyRange range, boolean reverse, ReadOptions options) {
     TableLayout layout = layout(table);
@@ -127,6 +163,13 @@ final class EmbeddedSnapshot implements Snapshot {
     byte[] lower = Partitions.start(target, segment, segments);
     byte[] upper = Partitions.start(target, segment + 1, segments);
     return read(layout, target, lower, upper, false, segment == 0, options);
+  }
+
+  @Override
+  public ItemCursor scanAfter(Table table, List<Value> key, ReadOptions options) {
+    TableLayout layout = layout(table);
+    IndexLayout items = layout.primary();
+    return read(layout, items, Keys.after(layout.place(key)), items.end(), false, true, options);
   }
 
   private ItemCursor read(

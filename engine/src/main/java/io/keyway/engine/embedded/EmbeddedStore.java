@@ -3,6 +3,7 @@ package io.keyway.engine.embedded;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Sets;
 import io.keyway.engine.lsm.Backup;
 import io.keyway.engine.lsm.DiskFolder;
 import io.keyway.engine.lsm.Folder;
@@ -16,9 +17,11 @@ import io.keyway.engine.model.Index;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SchemaChange;
 import io.keyway.engine.model.SqlState;
+import io.keyway.engine.model.StoredFormat;
 import io.keyway.engine.model.Table;
 import io.keyway.engine.store.IndexStatus;
 import io.keyway.engine.store.ItemSample;
+import io.keyway.engine.store.Sequences;
 import io.keyway.engine.store.Snapshot;
 import io.keyway.engine.store.Statistics;
 import io.keyway.engine.store.Store;
@@ -48,12 +51,14 @@ public final class EmbeddedStore implements Store {
   private final Expirer expirer;
   private final UsageKeeper usage;
   private final Memos memos;
+  private final Sequences sequences;
 
   private EmbeddedStore(Tree tree, Tuning tuning, InstantSource clock, boolean durable) {
     this.tuning = tuning;
     committer = new Committer(tree);
     usage = new UsageKeeper(committer, clock, durable && tuning.background());
     memos = new Memos(committer, SystemRecords.MEMO);
+    sequences = new Sequences(new EmbeddedCounters(committer));
     guards =
         new WriteGuards(
             new GsiLag(clock),
@@ -98,8 +103,15 @@ public final class EmbeddedStore implements Store {
   }
 
   @Override
+  public Sequences sequences() {
+    return sequences;
+  }
+
+  @Override
   public void apply(SchemaChange change) {
+    Catalog before = catalog();
     schemaChanger.apply(change);
+    Sets.difference(before.allSequences(), catalog().allSequences()).forEach(sequences::forget);
     backfiller.review();
     sampler.review();
     itemSampler.review();
@@ -259,7 +271,8 @@ public final class EmbeddedStore implements Store {
     try (ReadView view = pinned.view()) {
       committer.tree().catchUp(pinned.state().sequence());
       Schema schema = pinned.state().schema();
-      Backup.write(view, DefinitionCodec.format(schema), schema.liveSpaces(), target.get(), tuning);
+      Backup.write(
+          view, StoredFormat.of(schema.catalog()), schema.liveSpaces(), target.get(), tuning);
     }
   }
 
@@ -296,6 +309,7 @@ public final class EmbeddedStore implements Store {
   public void close() {
     expirer.close();
     backfiller.close();
+    sequences.close();
     usage.close();
     committer.close();
   }

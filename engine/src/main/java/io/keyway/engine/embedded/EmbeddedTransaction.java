@@ -2,16 +2,21 @@ package io.keyway.engine.embedded;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
 import io.keyway.engine.lsm.Batch;
 import io.keyway.engine.lsm.Keys;
 import io.keyway.engine.lsm.Memtable;
 import io.keyway.engine.lsm.ReadView;
+import io.keyway.engine.model.Bytes;
+import io.keyway.engine.model.GuardTable;
 import io.keyway.engine.model.Item;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
 import io.keyway.engine.store.Footprint;
 import io.keyway.engine.store.HeapReserve;
+import io.keyway.engine.store.Increment;
 import io.keyway.engine.store.Meter;
 import io.keyway.engine.store.Snapshot;
 import io.keyway.engine.store.Transaction;
@@ -40,6 +45,10 @@ final class EmbeddedTransaction implements Transaction {
   private final ReadView view;
   private final Memtable pending = new Memtable();
   private final List<TableWrites> tables = new ArrayList<>(1);
+
+  /** By table, the keys of the items that were read FOR UPDATE. Null until there is one. */
+  private @Nullable SetMultimap<TableLayout, Bytes> watched;
+
   private final WriteCharges charges;
   private final HeapReserve reserve = new HeapReserve();
   private final AtomicBoolean ended = new AtomicBoolean();
@@ -85,6 +94,32 @@ final class EmbeddedTransaction implements Transaction {
     write(table, writes, meter, true);
   }
 
+  /** It does as the DynamoDB store does outside a transaction, so that the two cost the same. */
+  @Override
+  public @Nullable Item increment(Table table, Increment increment, Meter meter) {
+    requireActive();
+    if (options.grouping() == WriteOptions.Grouping.TRANSACTION) {
+      return null;
+    }
+    TableLayout layout = start.schema().layout(table);
+    Item before = layout.get(view.under(pending, writeCalls), layout.place(increment.key()));
+    if (before == null || !increment.appliesTo(before)) {
+      return null;
+    }
+    write(table, List.of(new Write.Update(before, increment.applyTo(before))), meter);
+    return before;
+  }
+
+  @Override
+  public void watch(Table table, List<Item> items, Meter meter) {
+    requireActive();
+    TableLayout layout = start.schema().layout(table);
+    watched = watched == null ? HashMultimap.create() : watched;
+    for (Item item : items) {
+      watched.put(layout, Bytes.copyOf(layout.primary().keyOf(item)));
+    }
+  }
+
   /** Writes without charging capacity, for the store's own work such as TTL deletes. */
   void writeFree(Table table, List<Write> writes) {
     write(table, writes.iterator(), Meter.NONE, false);
@@ -106,10 +141,19 @@ final class EmbeddedTransaction implements Transaction {
           touched.add(key);
           pending.put(key, value, next);
         };
+    GuardWrites unique =
+        layout.guards().isEmpty() ? null : guardWrites(layout, current, sink, statement);
     try {
       while (writes.hasNext()) {
-        apply(layout, writes.next(), current, made, sink, statement);
-        held = guards.budget().grow(held, pending.bytes(), reserve, table);
+        apply(layout, writes.next(), current, made, sink, statement, unique);
+        held =
+            guards
+                .budget()
+                .grow(
+                    held, pending.bytes() + (unique == null ? 0 : unique.bytes()), reserve, table);
+      }
+      if (unique != null) {
+        unique.finish((key, item) -> charges.payRefused(statement, key, item));
       }
       TableWrites earlier = writesTo(layout);
       guards
@@ -141,6 +185,20 @@ final class EmbeddedTransaction implements Transaction {
     }
   }
 
+  private GuardWrites guardWrites(
+      TableLayout layout,
+      ReadView current,
+      TableWrites.Sink sink,
+      WriteCharges.Statement statement) {
+    return new GuardWrites(
+        layout,
+        current,
+        (unique, place, before, after) -> {
+          statement.addGuard(unique.guards(), place, before, after, pending);
+          sink.put(unique.guards().primary(), place, after == null ? null : unique.encode(after));
+        });
+  }
+
   private @Nullable TableWrites writesTo(TableLayout layout) {
     for (TableWrites writes : tables) {
       if (writes.layout().equals(layout)) {
@@ -156,7 +214,8 @@ final class EmbeddedTransaction implements Transaction {
       ReadView current,
       TableWrites made,
       TableWrites.Sink sink,
-      WriteCharges.Statement statement) {
+      WriteCharges.Statement statement,
+      @Nullable GuardWrites unique) {
     check(layout, write);
     Item after = write.after();
     // Index entries are derived from the stored item, never from the caller's copy of it.
@@ -172,6 +231,9 @@ final class EmbeddedTransaction implements Transaction {
     }
     statement.add(write, key, before, pending);
     made.replace(key, before, after, sink);
+    if (unique != null && unique.replace(key, before, after)) {
+      statement.markGuarded(key, before, after);
+    }
   }
 
   private static void check(TableLayout layout, Write write) {
@@ -198,6 +260,9 @@ final class EmbeddedTransaction implements Transaction {
     requireActive();
     try {
       if (tables.isEmpty()) {
+        if (watched != null) {
+          committer.briefly(() -> requireWatchedUnchanged(committer.head()));
+        }
         return start;
       }
       reserve.release();
@@ -229,12 +294,18 @@ final class EmbeddedTransaction implements Transaction {
           return index;
         }
       }
+      // A guard is the item of a table of its own, so two commits of one value conflict.
+      for (GuardLayout unique : writes.layout().guards()) {
+        if (unique.space() == Keys.space(key)) {
+          return unique.guards().primary();
+        }
+      }
     }
     throw new IllegalStateException("No index has space " + Keys.space(key));
   }
 
   private CommitState checkAndStage(Batch batch, List<byte[]> itemKeys) {
-    CommitState head = committer.head();
+    CommitState head = requireWatchedUnchanged(committer.head());
     Map<TableLayout, TableCounts> allCounts = new LinkedHashMap<>(2);
     for (TableWrites writes : tables) {
       TableLayout layout = writes.layout();
@@ -277,13 +348,36 @@ final class EmbeddedTransaction implements Transaction {
     return staged;
   }
 
+  private CommitState requireWatchedUnchanged(CommitState head) {
+    if (watched == null) {
+      return head;
+    }
+    try (ReadView latest = committer.tree().latest()) {
+      watched.forEach(
+          (layout, key) -> {
+            TableLayout now = head.schema().find(layout.table());
+            if (now == null
+                || now.primary().space() != layout.primary().space()
+                || latest.changedSince(key.toArray(), start.sequence())) {
+              throw conflict(
+                  "an item of %s that was read FOR UPDATE has changed"
+                      .formatted(layout.table().name()));
+            }
+          });
+    }
+    return head;
+  }
+
   private void requireUnchanged(List<byte[]> itemKeys) {
     try (ReadView latest = committer.tree().latest()) {
       for (byte[] key : itemKeys) {
         if (latest.changedSince(key, start.sequence())) {
+          String name = indexOf(key).index().name();
           throw conflict(
-              "another transaction changed one of the same items of "
-                  + indexOf(key).index().name());
+              GuardTable.isNameOfOne(name)
+                  ? "another transaction took or gave up one of the same unique values of "
+                      + GuardTable.guardedName(name)
+                  : "another transaction changed one of the same items of " + name);
         }
       }
     }

@@ -7,6 +7,7 @@ import io.keyway.engine.model.Index;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
+import io.keyway.engine.model.UniqueKey;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -24,6 +25,7 @@ final class Schema {
   private final int nextSpace;
   private final List<TableLayout> layouts;
   private final Map<String, Integer> positions = new HashMap<>();
+  private final Map<Integer, TableLayout> byId = new HashMap<>();
 
   Schema(Catalog catalog, int nextSpace, List<TableLayout> layouts) {
     this.catalog = catalog;
@@ -31,6 +33,7 @@ final class Schema {
     this.layouts = List.copyOf(layouts);
     for (TableLayout layout : layouts) {
       positions.put(layout.table().name(), positions.size());
+      byId.put(layout.id(), layout);
     }
   }
 
@@ -57,6 +60,11 @@ final class Schema {
     return layout != null && layout.id() == table.primary().id() ? layout : null;
   }
 
+  /** The layout of the table with this id, whatever its name is by now; null if it was dropped. */
+  @Nullable TableLayout withId(int id) {
+    return byId.get(id);
+  }
+
   TableLayout layout(Table table) {
     TableLayout layout = find(table);
     if (layout == null) {
@@ -78,7 +86,7 @@ final class Schema {
     int space = nextSpace;
     List<TableLayout> nextLayouts = new ArrayList<>();
     for (Table table : next.tables().values()) {
-      TableLayout old = table.name().equals(emptied) ? null : find(table);
+      TableLayout old = table.name().equals(emptied) ? null : withId(table.primary().id());
       if (old != null && old.table().equals(table)) {
         nextLayouts.add(old);
         continue;
@@ -86,6 +94,10 @@ final class Schema {
       List<Integer> spaces = new ArrayList<>();
       for (Index index : table.allIndexes()) {
         IndexLayout kept = old == null ? null : old.find(index.id());
+        spaces.add(kept == null ? space++ : kept.space());
+      }
+      for (UniqueKey key : UniqueKey.allOf(table)) {
+        GuardLayout kept = old == null ? null : old.guardsFor(key);
         spaces.add(kept == null ? space++ : kept.space());
       }
       AttributeNames names = old == null ? AttributeNames.NONE : old.names();

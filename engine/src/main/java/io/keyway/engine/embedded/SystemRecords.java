@@ -15,6 +15,8 @@ import io.keyway.engine.lsm.ReadView;
 import io.keyway.engine.lsm.Tree;
 import io.keyway.engine.model.Bytes;
 import io.keyway.engine.model.Catalog;
+import io.keyway.engine.model.DetailsCodec;
+import io.keyway.engine.model.Sequence;
 import io.keyway.engine.model.Table;
 import io.keyway.engine.model.View;
 import io.keyway.engine.store.UnindexedItems;
@@ -27,6 +29,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * Stores the {@link CommitState} in the tree's first space, so that it is committed and recovered
@@ -39,6 +42,8 @@ final class SystemRecords {
   private static final int COUNTS = 4;
   static final int USAGE = 5;
   static final int MEMO = 6;
+  private static final int SEQUENCE = 7;
+  private static final int COUNTER = 8;
 
   private SystemRecords() {}
 
@@ -58,6 +63,11 @@ final class SystemRecords {
       View definition = DefinitionCodec.decodeView(records.value());
       views.put(definition.name(), definition);
     }
+    Map<String, Sequence> sequences = new TreeMap<>();
+    for (Cursor records = all(view, SEQUENCE); records.next(); ) {
+      Sequence definition = DetailsCodec.sequence(ValueCodec.read(records.value()));
+      sequences.put(definition.name(), definition);
+    }
     ByteReader header = view.get(key(CATALOG, new byte[0]));
     Schema schema = new Schema(Catalog.EMPTY, Schema.SYSTEM_SPACE + 1, List.of());
     if (header != null) {
@@ -66,7 +76,8 @@ final class SystemRecords {
               header.readVarlong(),
               header.readVarint(),
               Collections.unmodifiableMap(tables),
-              Collections.unmodifiableMap(views));
+              Collections.unmodifiableMap(views),
+              Collections.unmodifiableMap(sequences));
       schema = new Schema(catalog, header.readVarint(), layouts);
     }
     return new CommitState(sequence, Tree.RECOVERED, schema, allCounts);
@@ -80,7 +91,7 @@ final class SystemRecords {
     header.writeVarint(next.nextSpace());
     batch.put(Lane.DIRECT, key(CATALOG, new byte[0]), header.toArray());
     for (TableLayout layout : old.layouts()) {
-      if (next.find(layout.table()) == null) {
+      if (next.withId(layout.id()) == null) {
         batch.put(Lane.DIRECT, key(TABLE, layout), null);
         batch.put(Lane.DIRECT, key(COUNTS, layout), null);
       }
@@ -90,15 +101,34 @@ final class SystemRecords {
         batch.put(Lane.DIRECT, key(TABLE, layout), DefinitionCodec.encode(layout));
       }
     }
-    Map<String, View> oldViews = old.catalog().views();
-    Map<String, View> views = next.catalog().views();
-    for (String name : Sets.union(oldViews.keySet(), views.keySet())) {
-      View view = views.get(name);
-      if (!Objects.equals(view, oldViews.get(name))) {
-        byte[] value = view == null ? null : DefinitionCodec.encode(view);
-        batch.put(Lane.DIRECT, key(VIEW, name.getBytes(UTF_8)), value);
+    putChanged(batch, VIEW, old.catalog().views(), next.catalog().views(), DefinitionCodec::encode);
+    putChanged(
+        batch,
+        SEQUENCE,
+        old.catalog().sequences(),
+        next.catalog().sequences(),
+        DefinitionCodec::encode);
+    for (Sequence gone :
+        Sets.difference(old.catalog().allSequences(), next.catalog().allSequences())) {
+      batch.put(Lane.DIRECT, counterKey(gone), null);
+    }
+  }
+
+  private static <T> void putChanged(
+      Batch batch, int kind, Map<String, T> old, Map<String, T> next, Function<T, byte[]> encode) {
+    for (String name : Sets.union(old.keySet(), next.keySet())) {
+      T definition = next.get(name);
+      if (!Objects.equals(definition, old.get(name))) {
+        batch.put(
+            Lane.DIRECT,
+            key(kind, name.getBytes(UTF_8)),
+            definition == null ? null : encode.apply(definition));
       }
     }
+  }
+
+  static byte[] counterKey(Sequence sequence) {
+    return key(COUNTER, sequence.counter().getBytes(UTF_8));
   }
 
   static void putCounts(Batch batch, TableLayout layout, TableCounts counts) {

@@ -1,5 +1,7 @@
 package io.keyway.engine.embedded;
 
+import static java.util.Objects.requireNonNull;
+
 import io.keyway.engine.lsm.ByteReader;
 import io.keyway.engine.lsm.Cursor;
 import io.keyway.engine.lsm.Lane;
@@ -10,9 +12,12 @@ import io.keyway.engine.model.ItemRules;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
+import io.keyway.engine.model.UniqueKey;
+import io.keyway.engine.model.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A table's definition, with what it takes to read and write its items. Immutable. */
@@ -22,17 +27,23 @@ final class TableLayout {
   private final ItemRules rules;
   private final List<IndexLayout> indexes;
   private final List<IndexLayout> collected;
+  private final List<GuardLayout> guards;
 
-  /** Takes a space for each of {@link Table#allIndexes}. */
+  /** Takes a space for each of {@link Table#lookupKeys}. */
   TableLayout(Table table, AttributeNames names, List<Integer> spaces) {
     this.table = table;
     this.names = names;
     rules = new ItemRules(table);
     List<IndexLayout> layouts = new ArrayList<>();
-    for (int i = 0; i < spaces.size(); i++) {
+    for (int i = 0; i < rules.shapes().size(); i++) {
       layouts.add(new IndexLayout(rules.shapes().get(i), spaces.get(i), i));
     }
     indexes = List.copyOf(layouts);
+    List<GuardLayout> unique = new ArrayList<>();
+    for (UniqueKey key : UniqueKey.allOf(table)) {
+      unique.add(GuardLayout.of(key, spaces.get(layouts.size() + unique.size())));
+    }
+    guards = List.copyOf(unique);
     List<IndexLayout> local =
         layouts.stream().filter(index -> index.lane() == Lane.DIRECT).toList();
     collected = local.size() > 1 ? local : List.of();
@@ -63,8 +74,20 @@ final class TableLayout {
     return indexes;
   }
 
+  /** One for each of {@link Table#uniqueKeys}. */
+  List<GuardLayout> guards() {
+    return guards;
+  }
+
+  /** The guards that are right for a unique key; null if there are none. */
+  @Nullable GuardLayout guardsFor(UniqueKey key) {
+    return guards.stream().filter(own -> own.key().hasGuardsOf(key)).findFirst().orElse(null);
+  }
+
   List<Integer> spaces() {
-    return indexes.stream().map(IndexLayout::space).toList();
+    return Stream.concat(
+            indexes.stream().map(IndexLayout::space), guards.stream().map(GuardLayout::space))
+        .toList();
   }
 
   @Nullable IndexLayout find(int indexId) {
@@ -83,6 +106,11 @@ final class TableLayout {
           SqlState.UNKNOWN_INDEX, "Table " + table.name() + " has no index " + index.name() + ".");
     }
     return layout;
+  }
+
+  /** The table key of the item with this primary key, whose values must have its types. */
+  byte[] place(List<Value> key) {
+    return requireNonNull(primary().prefix(key)).toKey();
   }
 
   /** The item under a table key, if there is one. */
@@ -113,12 +141,14 @@ final class TableLayout {
   }
 
   /**
-   * Whether writes prepared for an earlier layout are still right: no column, index or TTL differs.
+   * Whether writes prepared for an earlier layout are still right: no column, index, constraint or
+   * TTL differs.
    */
   boolean acceptsWritesOf(TableLayout earlier) {
     return this == earlier
         || (spaces().equals(earlier.spaces())
             && table.columns().equals(earlier.table.columns())
+            && table.details().constraints().equals(earlier.table.details().constraints())
             && keysTogether().equals(earlier.keysTogether())
             && Objects.equals(table.ttl(), earlier.table.ttl()));
   }

@@ -6,6 +6,7 @@ import io.keyway.engine.lsm.ReadView;
 import io.keyway.engine.lsm.Tree;
 import io.keyway.engine.model.Bytes;
 import io.keyway.engine.model.EntryChange;
+import io.keyway.engine.model.GuardTable;
 import io.keyway.engine.model.Item;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
@@ -13,6 +14,7 @@ import io.keyway.engine.store.Verification;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Compares every index, and every count, with the items of its table as of one commit. */
@@ -39,6 +41,11 @@ final class Verifier {
               + committer.inTurn(() -> committer.tree().verifyLogs(verifier.problems::add));
       for (TableLayout layout : pinned.state().schema().layouts()) {
         layout.indexes().forEach(index -> verifier.check(layout, index));
+        for (GuardLayout unique : layout.guards()) {
+          verifier.check(
+              "Unique constraint " + unique.key().index().name() + " of " + layout.table().name(),
+              () -> verifier.compare(layout, unique));
+        }
       }
       return new Verification(
           files, verifier.items, verifier.entries, List.copyOf(verifier.problems));
@@ -50,8 +57,12 @@ final class Verifier {
         index.position() == 0
             ? "Table " + layout.table().name()
             : "Index " + index.index().name() + " of " + layout.table().name();
+    check(subject, () -> compare(layout, index));
+  }
+
+  private void check(String subject, Supplier<@Nullable String> comparison) {
     try {
-      String problem = compare(layout, index);
+      String problem = comparison.get();
       if (problem != null) {
         problems.add(subject + " " + problem + ".");
       }
@@ -61,6 +72,30 @@ final class Verifier {
       }
       problems.add(subject + " cannot be checked. " + e.getMessage());
     }
+  }
+
+  private @Nullable String compare(TableLayout layout, GuardLayout unique) {
+    long found = 0;
+    long unguarded = 0;
+    for (Cursor cursor = layout.primary().entries(view); cursor.next(); ) {
+      Item item = layout.decode(layout.primary(), cursor);
+      String id = unique.key().guardOf(item);
+      Item guard = id == null ? null : unique.get(view, unique.place(id));
+      if (guard != null && GuardTable.holder(guard).equals(layout.table().keyOf(item))) {
+        found++;
+      } else if (id != null) {
+        unguarded++;
+      }
+    }
+    long held = 0;
+    for (Cursor cursor = unique.guards().primary().entries(view); cursor.next(); ) {
+      held++;
+    }
+    entries += held;
+    return unguarded == 0 && held == found
+        ? null
+        : "differs from the table's items: %s items lack their guards and %s guards have no item"
+            .formatted(unguarded, held - found);
   }
 
   private @Nullable String compare(TableLayout layout, IndexLayout index) {

@@ -8,6 +8,7 @@ import io.keyway.engine.lsm.Memtable;
 import io.keyway.engine.model.Bytes;
 import io.keyway.engine.model.Capacity;
 import io.keyway.engine.model.EntryChange;
+import io.keyway.engine.model.GuardTable;
 import io.keyway.engine.model.Item;
 import io.keyway.engine.model.Limits;
 import io.keyway.engine.store.Meter;
@@ -38,12 +39,20 @@ final class WriteCharges {
     Change then(Change next) {
       return new Change(layout, key, hash, before, next.after, next.meter);
     }
+
+    boolean isIdleGuard() {
+      return GuardTable.isNameOfOne(layout.table().name())
+          && ((before == null || after == null)
+              ? (before == null && after == null)
+              : before.attributes().equals(after.attributes()));
+    }
   }
 
   /** What must be known of one statement's writes to price them. */
   final class Statement {
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-    private record Noted(byte[] key, @Nullable Item before, @Nullable Item after) {}
+    private record Noted(
+        TableLayout layout, byte[] key, @Nullable Item before, @Nullable Item after) {}
 
     private final TableLayout layout;
     private final Meter meter;
@@ -59,6 +68,12 @@ final class WriteCharges {
     /** The inserts whose keys would be looked up, at one unit each. */
     private @Nullable WriteLoad inserted;
 
+    /** The items that change a unique value. */
+    private @Nullable WriteLoad guardedItems;
+
+    /** Null until a guard changes. */
+    private @Nullable GuardCharges guards;
+
     private Statement(TableLayout layout, Meter meter) {
       this.layout = layout;
       this.meter = meter;
@@ -68,7 +83,7 @@ final class WriteCharges {
     void add(Write write, byte[] key, @Nullable Item before, Memtable pending) {
       Item after = write.after();
       if (++writes <= MOST_WRITES) {
-        first.add(new Noted(key, before, after));
+        first.add(new Noted(layout, key, before, after));
       }
       bytes += key.length + (after == null ? 0 : after.size());
       boolean inserts = write instanceof Write.Insert;
@@ -84,9 +99,36 @@ final class WriteCharges {
       }
     }
 
+    /** The same for the change of a guard, which is an item of the table {@code guardTable}. */
+    void addGuard(
+        TableLayout guardTable,
+        byte[] key,
+        @Nullable Item before,
+        @Nullable Item after,
+        Memtable pending) {
+      if (++writes <= MOST_WRITES) {
+        first.add(new Noted(guardTable, key, before, after));
+      }
+      bytes += key.length + (after == null ? 0 : after.size());
+      boolean rewritten = pending.holds(key);
+      guards = guards == null ? new GuardCharges(layout, guardTable) : guards;
+      guards.addGuard(key, requireNonNullElse(after, before), moves && rewritten);
+      if (after != null && !rewritten) {
+        inserted = inserted == null ? new WriteLoad(layout) : inserted;
+        inserted.add(layout.primary(), key, Capacity.read(0, true));
+      }
+    }
+
+    /** Notes that the item last added changes a unique value, and so is never written alone. */
+    void markGuarded(byte[] key, @Nullable Item before, @Nullable Item after) {
+      guardedItems = guardedItems == null ? new WriteLoad(layout) : guardedItems;
+      guardedItems.add(
+          layout.primary(), key, EntryChange.of(layout.primary().shape(), before, after).units());
+    }
+
     private Change change(Noted noted) {
       return new Change(
-          layout,
+          noted.layout(),
           Bytes.copyOf(noted.key()),
           Keys.hash(noted.key()),
           noted.before(),
@@ -132,6 +174,7 @@ final class WriteCharges {
     if (grouping == WriteOptions.Grouping.NONE
         || (grouping == WriteOptions.Grouping.STATEMENT && statement.writes == 1)) {
       charge(made, statement.meter, false);
+      payRowTransactions(statement);
       return;
     }
     if (outgrown || statement.writes > MOST_WRITES) {
@@ -156,6 +199,9 @@ final class WriteCharges {
     }
     boolean doubled = count > 1;
     charge(made, statement.meter, doubled);
+    if (statement.guards != null) {
+      statement.guards.pay(accounts, statement.meter, true);
+    }
     if (doubled) {
       doubleAnyLoneItem(joined);
     }
@@ -190,19 +236,26 @@ final class WriteCharges {
     if (isHeld() && items != null) {
       doubleAnyLoneItem(items);
     }
-    if (!isHeld() && statement.moves) {
-      // Each change of key is still a transaction of its own.
-      requireNonNull(statement.moved)
-          .forEach(
-              false,
-              (index, hash, units) -> {
-                accounts.usage(index).addWrite(hash, units);
-                statement.meter.charge(index.index(), 0, units);
-              });
-    }
+    payRowTransactions(statement);
     group = null;
     outgrown = isHeld();
     lookUpKeys(statement);
+  }
+
+  /** Where writes are not grouped, a change of key or of a unique value is still a transaction. */
+  private void payRowTransactions(Statement statement) {
+    WriteLoad doubled = statement.moves ? statement.moved : statement.guardedItems;
+    if (!isHeld() && doubled != null) {
+      doubled.forEach(
+          false,
+          (index, hash, units) -> {
+            accounts.usage(index).addWrite(hash, units);
+            statement.meter.charge(index.index(), 0, units);
+          });
+    }
+    if (statement.guards != null) {
+      statement.guards.pay(accounts, statement.meter, false);
+    }
   }
 
   private void charge(TableWrites made, Meter meter, boolean doubled) {
@@ -220,6 +273,10 @@ final class WriteCharges {
 
   /** Adds a change's price to what was charged or, with a sign of -1, takes it off. */
   private void correct(Change change, int sign, boolean doubled) {
+    if (change.isIdleGuard()) {
+      // A guard that ends as it began is not written.
+      return;
+    }
     for (IndexLayout index : change.layout().indexes()) {
       EntryChange effect = EntryChange.of(index.shape(), change.before(), change.after());
       double units = sign * effect.units() * Capacity.writeFactor(index.index(), doubled);

@@ -2,6 +2,7 @@ package io.keyway.engine.lsm;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.keyway.engine.model.StoredFormat;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -20,7 +21,7 @@ record Manifest(int format, long flushedSequence, long nextSegment, List<Segment
   static final Manifest EMPTY = new Manifest(1, 0, 1, List.of());
 
   /** The newest format. A database is marked with the oldest one that can hold its contents. */
-  static final int FORMAT_VERSION = 2;
+  static final int FORMAT_VERSION = StoredFormat.NEWEST;
 
   private static final byte[] MAGIC = "KEYWAYDB".getBytes(UTF_8);
   private static final int MAX_BYTES = 1 << 28;

@@ -20,6 +20,8 @@ public record Column(
     @Nullable String defaultSql,
     boolean hidden,
     boolean promised) {
+  static final String GENERATED_KEY = "_id";
+
   public Column(
       String name, ColumnType type, boolean nullable, @Nullable String defaultSql, boolean hidden) {
     this(name, type, nullable, defaultSql, hidden, false);
@@ -34,7 +36,7 @@ public record Column(
   public static Column generatedKey(Collection<String> others) {
     Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     taken.addAll(others);
-    String name = "_id";
+    String name = GENERATED_KEY;
     while (taken.contains(name)) {
       name += "_";
     }

@@ -9,9 +9,26 @@ import org.jspecify.annotations.Nullable;
  *
  * @param precision the length, digits or fractional-second digits declared, or {@link #UNSPECIFIED}
  * @param scale the digits after a DECIMAL's point, or {@link #UNSPECIFIED} for any scale
+ * @param subtype null for the kind itself
  */
-public record ColumnType(Kind kind, int precision, int scale) {
+public record ColumnType(Kind kind, int precision, int scale, @Nullable Subtype subtype) {
   public static final int UNSPECIFIED = -1;
+  public static final ColumnType UUID =
+      new ColumnType(Kind.VARCHAR, UNSPECIFIED, UNSPECIFIED, Subtype.UUID);
+  public static final ColumnType TIMESTAMPTZ =
+      new ColumnType(Kind.TIMESTAMP, UNSPECIFIED, UNSPECIFIED, Subtype.TIMESTAMPTZ);
+
+  /** A type that is stored and compared as a kind is, and differs in how values convert to it. */
+  public enum Subtype {
+    /** A VARCHAR that holds a UUID's usual text, in lower case. */
+    UUID,
+    /** A TIMESTAMP that holds an instant, in UTC. */
+    TIMESTAMPTZ
+  }
+
+  public ColumnType(Kind kind, int precision, int scale) {
+    this(kind, precision, scale, null);
+  }
 
   /** The types that a column may have. Their names are stored in the catalog. */
   public enum Kind {
@@ -58,6 +75,26 @@ public record ColumnType(Kind kind, int precision, int scale) {
     return new ColumnType(kind, UNSPECIFIED, UNSPECIFIED);
   }
 
+  /** The type of this {@link #name}. */
+  public static ColumnType named(String name, int precision, int scale) {
+    for (ColumnType type : List.of(UUID, TIMESTAMPTZ)) {
+      if (type.name().equals(name)) {
+        return new ColumnType(type.kind, precision, scale, type.subtype);
+      }
+    }
+    return new ColumnType(Kind.valueOf(name), precision, scale);
+  }
+
+  /** The name that SQL knows it by, and that the catalog stores. */
+  public String name() {
+    return subtype == null ? kind.name() : subtype.name();
+  }
+
+  /** The name that the SQL standard has for it, where that differs. */
+  public String standardName() {
+    return subtype == Subtype.TIMESTAMPTZ ? "TIMESTAMP WITH TIME ZONE" : name();
+  }
+
   /** The column type for an attribute seen with these types: JSON, unless they are one scalar. */
   public static ColumnType fitting(Set<AttributeType> met) {
     List<AttributeType> real = met.stream().filter(type -> type != AttributeType.NULL).toList();
@@ -76,12 +113,34 @@ public record ColumnType(Kind kind, int precision, int scale) {
     return kind == Kind.DATE || kind == Kind.TIME || kind == Kind.TIMESTAMP;
   }
 
+  /** Whether every value of another type is one of this type too, and is stored alike. */
+  public boolean holdsAllOf(ColumnType other) {
+    if (kind != other.kind) {
+      boolean whole =
+          other.kind.decimalDigits() > 0 && other.kind != Kind.DECIMAL && other.kind != Kind.DOUBLE;
+      int digits =
+          kind == Kind.DECIMAL && precision != UNSPECIFIED
+              ? precision - scale
+              : kind.decimalDigits();
+      return whole && kind != Kind.DOUBLE && digits >= other.kind.decimalDigits();
+    }
+    if (holdsDates()) {
+      return StoredDates.fractionDigits(this) == StoredDates.fractionDigits(other);
+    }
+    return equals(other)
+        || (subtype == null
+            && (precision == UNSPECIFIED
+                || (other.precision != UNSPECIFIED
+                    && scale >= other.scale
+                    && (long) precision - scale >= (long) other.precision - other.scale)));
+  }
+
   /** The type as SQL declares it. */
   @Override
   public String toString() {
     if (precision == UNSPECIFIED) {
-      return kind.name();
+      return name();
     }
-    return kind + "(" + precision + (scale == UNSPECIFIED ? "" : ", " + scale) + ")";
+    return name() + "(" + precision + (scale == UNSPECIFIED ? "" : ", " + scale) + ")";
   }
 }

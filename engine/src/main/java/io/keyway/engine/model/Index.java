@@ -2,6 +2,7 @@ package io.keyway.engine.model;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +39,9 @@ public record Index(
   public enum Kind {
     TABLE,
     LSI,
-    GSI
+    GSI,
+    /** One of {@link Table#uniqueKeys}. It finds an item by its whole key, and has no order. */
+    UNIQUE
   }
 
   /** Writes maintain an index in every state; only an ACTIVE one may be read. */
@@ -73,6 +76,27 @@ public record Index(
   Index with(@Nullable Throughput newThroughput) {
     return new Index(
         id, name, kind, partitionKey, sortKey, projection, newThroughput, state, keysTogether);
+  }
+
+  Index named(String newName) {
+    return new Index(
+        id, newName, kind, partitionKey, sortKey, projection, throughput, state, keysTogether);
+  }
+
+  /** The same index once an attribute has another name. */
+  Index renaming(String attribute, String to) {
+    UnaryOperator<List<String>> rename =
+        names -> names.stream().map(each -> each.equals(attribute) ? to : each).toList();
+    return new Index(
+        id,
+        name,
+        kind,
+        rename.apply(partitionKey),
+        rename.apply(sortKey),
+        new Projection(projection.type(), rename.apply(projection.included())),
+        throughput,
+        state,
+        keysTogether);
   }
 
   public Index withKeysTogether(boolean together) {

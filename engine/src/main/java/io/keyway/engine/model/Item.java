@@ -1,6 +1,7 @@
 package io.keyway.engine.model;
 
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -38,6 +39,13 @@ public interface Item {
 
   /** The size in bytes, as DynamoDB counts it for limits and capacity. */
   int size();
+
+  /** A copy with one attribute set, or removed if the value is null. */
+  default Item with(String name, @Nullable Value value) {
+    Map<String, Value> attributes = new LinkedHashMap<>(attributes());
+    attributes.compute(name, (same, old) -> value);
+    return of(attributes);
+  }
 
   /** Wraps a map without copying it. The caller must not change the map afterwards. */
   static Item of(Map<String, Value> attributes) {

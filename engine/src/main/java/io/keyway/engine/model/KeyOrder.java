@@ -4,7 +4,7 @@ package io.keyway.engine.model;
 public final class KeyOrder {
   private KeyOrder() {}
 
-  /** Compares two strings, two numbers or two binaries. */
+  /** Compares two strings, two numbers, two binaries or, for a unique key, two booleans. */
   public static int compare(Value a, Value b) {
     if (a instanceof Value.S x && b instanceof Value.S y) {
       return compare(x.value(), y.value());
@@ -14,6 +14,9 @@ public final class KeyOrder {
     }
     if (a instanceof Value.B x && b instanceof Value.B y) {
       return x.value().compareTo(y.value());
+    }
+    if (a instanceof Value.Bool x && b instanceof Value.Bool y) {
+      return Boolean.compare(x.value(), y.value());
     }
     throw new IllegalArgumentException(a.type() + " and " + b.type() + " have no key order");
   }

@@ -3,6 +3,7 @@ package io.keyway.engine.model;
 import java.util.AbstractMap;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -40,4 +41,7 @@ public abstract class LazyTables extends AbstractMap<String, Table> {
   public Set<Map.Entry<String, Table>> entrySet() {
     return all().entrySet();
   }
+
+  /** The constraints that a table was declared with, known without fetching its definition. */
+  public abstract List<Constraint> declaredConstraints(String table);
 }

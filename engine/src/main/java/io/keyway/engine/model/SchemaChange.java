@@ -1,5 +1,6 @@
 package io.keyway.engine.model;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A change to the catalog. Names are exact. */
@@ -11,28 +12,32 @@ public sealed interface SchemaChange {
 
   record TruncateTable(String table) implements SchemaChange {}
 
-  /** Declares a column. Each item that lacks the attribute gets {@code fill}, if that is given. */
-  record AddColumn(String table, Column column, @Nullable Value fill) implements SchemaChange {
-    /** Whether an item needs a value for the new column. */
-    public boolean affects(Item item) {
-      Value value = item.get(column.name());
-      return value == null || (!column.nullable() && value instanceof Value.Null);
+  record RenameTable(String table, String to) implements SchemaChange {}
+
+  /** Several steps on one table. A store with snapshots makes all of them or none. */
+  record AlterTable(String table, List<TableStep> steps) implements SchemaChange {
+    public AlterTable(String table, TableStep step) {
+      this(table, List.of(step));
     }
 
-    /** The value for an affected item. Throws if there is none to give. */
-    public Value requireFill() {
-      if (fill == null) {
-        throw new KeywayException(
-            SqlState.NULL_NOT_ALLOWED,
-            "Cannot add column %s to %s as NOT NULL: some items have no value for it. Give it a DEFAULT."
-                .formatted(column.name(), table));
+    public boolean readsItems() {
+      return steps.stream().anyMatch(TableStep::readsItems);
+    }
+
+    /** Whether a step changes the item. Throws if the item forbids a step before that one. */
+    public boolean affects(Table owner, Item item) {
+      return steps.stream().anyMatch(step -> step.affects(owner, item));
+    }
+
+    /** The item after all steps. Throws if it forbids one. */
+    public Item applyTo(Table owner, Item stored) {
+      Item item = stored;
+      for (TableStep step : steps) {
+        item = step.affects(owner, item) ? step.applyTo(item) : item;
       }
-      return fill;
+      return item;
     }
   }
-
-  /** Removes the column, and its attribute from every item. */
-  record DropColumn(String table, String column) implements SchemaChange {}
 
   /** Sets a GSI's capacity or, with no index, the table's. Null throughput is on-demand billing. */
   record SetThroughput(String table, @Nullable String index, @Nullable Throughput throughput)
@@ -45,6 +50,11 @@ public sealed interface SchemaChange {
   record DropIndex(String table, String index) implements SchemaChange {}
 
   record SetKeysTogether(String table, String index, boolean together) implements SchemaChange {}
+
+  /** Creates a sequence or, with {@code replace}, changes the one of its name. */
+  record CreateSequence(Sequence sequence, boolean replace) implements SchemaChange {}
+
+  record DropSequence(String sequence) implements SchemaChange {}
 
   record CreateView(View view, boolean replace) implements SchemaChange {}
 

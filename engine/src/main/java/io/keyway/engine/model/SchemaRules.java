@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,11 +17,16 @@ public final class SchemaRules {
   private final Map<String, Table> tables;
   private final Map<String, View> views;
   private final long version;
+
+  /** Copied only to be changed, since reading them may take a request. */
+  private Map<String, Sequence> sequences;
+
   private int nextId;
 
   private SchemaRules(Catalog catalog) {
     tables = new TreeMap<>(catalog.tables());
     views = new TreeMap<>(catalog.views());
+    sequences = catalog.sequences();
     version = catalog.version() + 1;
     nextId = catalog.nextId();
   }
@@ -45,7 +49,11 @@ public final class SchemaRules {
 
   private Catalog catalog() {
     return new Catalog(
-        version, nextId, Collections.unmodifiableMap(tables), Collections.unmodifiableMap(views));
+        version,
+        nextId,
+        Collections.unmodifiableMap(tables),
+        Collections.unmodifiableMap(views),
+        sequences);
   }
 
   private void change(SchemaChange change) {
@@ -56,16 +64,18 @@ public final class SchemaRules {
       tables.remove(c.table());
     } else if (change instanceof SchemaChange.TruncateTable c) {
       put(table(c.table()));
-    } else if (change instanceof SchemaChange.AddColumn c) {
-      Table table = table(c.table());
-      put(table.withColumns(plus(table.columns(), c.column())));
-    } else if (change instanceof SchemaChange.DropColumn c) {
-      dropColumn(table(c.table()), c.column());
+    } else if (change instanceof SchemaChange.RenameTable c) {
+      renameTable(table(c.table()), c.to());
+    } else if (change instanceof SchemaChange.AlterTable c) {
+      c.steps()
+          .forEach(step -> put(new StepRules(table(c.table()), readers(c.table())).after(step)));
     } else if (change instanceof SchemaChange.SetThroughput c) {
       setThroughput(table(c.table()), c.index(), c.throughput());
     } else if (change instanceof SchemaChange.SetTtl c) {
       Table table = table(c.table());
-      put(new Table(table.columns(), table.primary(), table.indexes(), c.attribute()));
+      put(
+          new Table(
+              table.columns(), table.primary(), table.indexes(), c.attribute(), table.details()));
     } else if (change instanceof SchemaChange.CreateIndex c) {
       createIndex(table(c.table()), c.index());
     } else if (change instanceof SchemaChange.DropIndex c) {
@@ -73,6 +83,10 @@ public final class SchemaRules {
     } else if (change instanceof SchemaChange.SetKeysTogether c) {
       Table table = table(c.table());
       put(replacing(table, index(table, c.index()).withKeysTogether(c.together())));
+    } else if (change instanceof SchemaChange.CreateSequence c) {
+      putSequence(c.sequence().name(), c.sequence(), c.replace());
+    } else if (change instanceof SchemaChange.DropSequence c) {
+      putSequence(c.sequence(), null, true);
     } else if (change instanceof SchemaChange.CreateView c) {
       createView(c.view(), c.replace());
     } else {
@@ -90,51 +104,41 @@ public final class SchemaRules {
     for (Index index : table.indexes()) {
       indexes.add(billedLike(primary, index.with(nextId++, Index.State.ACTIVE)));
     }
-    put(new Table(columns, primary, List.copyOf(indexes), table.ttl()));
+    put(new Table(columns, primary, List.copyOf(indexes), table.ttl(), table.details()));
   }
 
-  private void dropColumn(Table table, String name) {
-    if (table.column(name) == null) {
-      throw new KeywayException(
-          SqlState.UNKNOWN_COLUMN, "Table " + table.name() + " has no column " + name + ".");
-    }
-    String obstacle = obstacleToDropping(table, name);
-    if (obstacle != null) {
+  private void renameTable(Table table, String to) {
+    requireFree(to);
+    List<View> readers = readers(table.name());
+    if (!readers.isEmpty()) {
       throw new KeywayException(
           SqlState.STILL_USED,
-          "Cannot drop column " + name + " of " + table.name() + ": " + obstacle);
+          "Cannot rename table %s: view %s reads it. Drop the view first, and create it again after."
+              .formatted(table.name(), readers.get(0).name()));
     }
-    put(table.withColumns(table.columns().stream().filter(c -> !c.name().equals(name)).toList()));
+    tables.remove(table.name());
+    put(
+        new Table(
+            table.columns(),
+            table.primary().named(to),
+            table.indexes(),
+            table.ttl(),
+            table.details()));
   }
 
-  private @Nullable String obstacleToDropping(Table table, String column) {
-    if (table.primary().isKey(column)) {
-      return "it is part of the primary key. Copy the rows to a table with another key.";
+  /** Adds, replaces or, given null, drops a sequence. */
+  private void putSequence(String name, @Nullable Sequence sequence, boolean mustExist) {
+    TableRules.checkName("sequence", name);
+    if (sequences.containsKey(name) != mustExist) {
+      throw mustExist
+          ? new KeywayException(SqlState.UNKNOWN_TABLE, "There is no sequence " + name + ".")
+          : new KeywayException(
+              SqlState.TABLE_EXISTS,
+              "Sequence %s already exists. Drop it first, or choose another name.".formatted(name));
     }
-    for (Index index : table.indexes()) {
-      if (index.isKey(column) || index.projection().included().contains(column)) {
-        return "index "
-            + index.name()
-            + (index.kind() == Index.Kind.GSI
-                ? " uses it. Drop the index first."
-                : " uses it, and a local index lasts as long as its table.");
-      }
-    }
-    if (column.equals(table.ttl())) {
-      return "it is the table's TTL attribute. Turn TTL off first.";
-    }
-    // A view records the tables that it reads but not their columns, so search its SQL.
-    Pattern mention =
-        Pattern.compile(
-            "(?iu)(?<!\\w)"
-                + Pattern.quote(column.replace("\"", "\"\""))
-                + "(?!\\w)|(select|distinct|all|[,.])\\s*\\*");
-    for (View view : readers(table.name())) {
-      if (mention.matcher(view.sql()).find()) {
-        return "view " + view.name() + " reads it. Drop the view first.";
-      }
-    }
-    return null;
+    Map<String, Sequence> changed = new TreeMap<>(sequences);
+    changed.compute(name, (same, old) -> sequence);
+    sequences = Collections.unmodifiableMap(changed);
   }
 
   private void setThroughput(Table table, @Nullable String name, @Nullable Throughput throughput) {
@@ -147,7 +151,7 @@ public final class SchemaRules {
         table.indexes().stream()
             .map(index -> throughput == null ? index.with(null) : billedLike(primary, index))
             .toList();
-    put(new Table(table.columns(), primary, indexes, table.ttl()));
+    put(new Table(table.columns(), primary, indexes, table.ttl(), table.details()));
   }
 
   /** A GSI of a provisioned table that states no capacity starts with the table's figures. */

@@ -5,6 +5,7 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,12 @@ public final class StoredDates {
   /** How many digits follow the seconds. */
   public static int fractionDigits(ColumnType type) {
     return type.precision() == ColumnType.UNSPECIFIED ? NANO_DIGITS : type.precision();
+  }
+
+  /** A time without the digits that a column of this type lacks. */
+  public static LocalTime truncate(LocalTime time, ColumnType type) {
+    int nanos = time.get(ChronoField.NANO_OF_SECOND);
+    return time.withNano(nanos - nanos % IntMath.pow(10, NANO_DIGITS - fractionDigits(type)));
   }
 
   /** Whether an item's date column holds text in another spelling, or text that is no date. */

@@ -17,6 +17,7 @@ final class TableRules {
     checkColumns("Table " + table.name(), table.columns());
     TableRules rules = new TableRules(table);
     rules.checkIndexSet();
+    UniqueRules.check(table);
     for (Index index : table.allIndexes()) {
       rules.checkKeyShape(index);
       rules.checkKeyColumns(index);
@@ -24,6 +25,7 @@ final class TableRules {
       rules.checkThroughput(index);
     }
     rules.checkTtl();
+    ConstraintRules.check(table);
   }
 
   static void checkName(String kind, String name) {
@@ -70,6 +72,7 @@ final class TableRules {
       }
       switch (index.kind()) {
         case TABLE -> throw invalid("Table " + table.name() + " can have only one primary key.");
+        case UNIQUE -> throw invalid(subject(index) + " cannot be a secondary index.");
         case LSI -> local++;
         case GSI -> global++;
       }
@@ -107,7 +110,9 @@ final class TableRules {
                   most,
                   global
                       ? "Join some into one column."
-                      : "Join some into one column, or use a global index."));
+                      : index.kind() == Index.Kind.TABLE
+                          ? "Join some into one column, or declare them UNIQUE and NOT NULL in place of the primary key."
+                          : "Join some into one column, or use a global index."));
     }
     if (index.kind() != Index.Kind.LSI) {
       return;
@@ -216,6 +221,7 @@ final class TableRules {
       case TABLE -> "Table " + table.name();
       case LSI -> "Local index " + index.name() + " of " + table.name();
       case GSI -> "Global index " + index.name() + " of " + table.name();
+      case UNIQUE -> "Unique constraint " + index.name() + " of " + table.name();
     };
   }
 

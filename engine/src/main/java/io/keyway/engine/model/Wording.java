@@ -36,11 +36,15 @@ public final class Wording {
 
   /** An item's table key, as in {@code (id = 'a', n = 1)}. */
   public static String key(Table table, Item item) {
-    StringJoiner key = new StringJoiner(", ", "(", ")");
-    for (String attribute : table.primary().key()) {
-      key.add(attribute + " = " + literal(item.get(attribute)));
+    return values(table.primary().key(), item);
+  }
+
+  public static String values(List<String> attributes, Item item) {
+    StringJoiner values = new StringJoiner(", ", "(", ")");
+    for (String attribute : attributes) {
+      values.add(attribute + " = " + literal(item.get(attribute)));
     }
-    return key.toString();
+    return values.toString();
   }
 
   static String partitionKey(Table table, Value value) {
@@ -74,6 +78,9 @@ public final class Wording {
       BigDecimal number = n.value();
       boolean modest = number.scale() > -LONGEST && number.scale() < LONGEST;
       return abridged(modest ? number.toPlainString() : number.toString());
+    }
+    if (value instanceof Value.Bool truth) {
+      return truth.value() ? "TRUE" : "FALSE";
     }
     return value instanceof Value.B b ? "x'" + abridged(b.value().toString()) + "'" : "NULL";
   }

@@ -145,6 +145,23 @@ public sealed interface ApiRequest {
     }
   }
 
+  /** An UpdateItem whose reply has the item as it was. */
+  record UpdateReturningOld(ItemWrite write) implements ApiRequest {
+    public static final String RETURN_VALUES = "ALL_OLD";
+
+    @Override
+    public String operation() {
+      return write.operation();
+    }
+
+    @Override
+    public Map<String, Object> members() {
+      Map<String, Object> members = write.own();
+      members.put("ReturnValues", RETURN_VALUES);
+      return priced(members, WRITE_CAPACITY);
+    }
+  }
+
   /** TransactWriteItems, without the token that each sending draws. */
   record TransactWrite(List<ItemWrite> writes) implements ApiRequest {
     @Override

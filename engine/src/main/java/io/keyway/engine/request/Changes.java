@@ -91,6 +91,14 @@ public final class Changes {
     return merged;
   }
 
+  /** A copy in which these take the place of their items' changes. */
+  public Changes replacing(List<ItemChange> changes) {
+    Changes copy = new Changes(byItem);
+    copy.moves.addAll(moves);
+    changes.forEach(change -> copy.byItem.put(change.place(), change));
+    return copy;
+  }
+
   public List<ItemChange> steps() {
     return List.copyOf(byItem.values());
   }

@@ -54,6 +54,11 @@ public record ItemChange(
   public record Place(String table, List<Value> key) {}
 
   public static ItemChange of(Table table, Write write, Footprint footprint, Meter meter) {
+    if (write instanceof Write.Insert insert && footprint.merges()) {
+      Map<String, Optional<Value>> noKey = Map.of(table.primary().key().get(0), Optional.empty());
+      return new ItemChange(
+          table, table.keyOf(insert.item()), Presence.ABSENT, noKey, insert.item(), null, 1, meter);
+    }
     if (write instanceof Write.Insert insert) {
       return whole(table, Presence.ABSENT, insert.item(), meter);
     }
@@ -75,6 +80,7 @@ public record ItemChange(
       assigned.addAll(differing(before, after));
       table.primary().key().forEach(assigned::remove);
     }
+    GuardChanges.expectValues(table, before, assigned, expected);
     return new ItemChange(
         table, table.keyOf(before), Presence.PRESENT, expected, after, assigned, 1, meter);
   }
@@ -111,6 +117,11 @@ public record ItemChange(
   /** Whether it assigns only the key, to its own value, so that alone it need not be sent. */
   public boolean isIdle() {
     return assigned != null && assigned.isEmpty();
+  }
+
+  /** Whether it inserts an item because a read found none, as ON CONFLICT and MERGE do. */
+  public boolean fillsGap() {
+    return presence == Presence.ABSENT && !expected.isEmpty();
   }
 
   public Place place() {

@@ -78,8 +78,9 @@ public final class ItemChangeRequest {
 
   /** Whether the stored item is as the change expects. */
   public boolean isSafeOn(@Nullable Item stored) {
-    return stored != null
-        && change.expected().entrySet().stream()
+    return stored == null
+        ? change.presence() == ItemChange.Presence.EITHER
+        : change.expected().entrySet().stream()
             .allMatch(e -> e.getValue().equals(Optional.ofNullable(stored.get(e.getKey()))));
   }
 
@@ -88,14 +89,14 @@ public final class ItemChangeRequest {
   }
 
   private String condition() {
-    if (change.presence() == ItemChange.Presence.EITHER) {
-      return "";
-    }
-    String key = placeholders.name(change.table().primary().partitionKey().get(0));
+    boolean mustExist = change.presence() == ItemChange.Presence.PRESENT;
     if (change.presence() == ItemChange.Presence.ABSENT) {
-      return absent(key);
+      return absent(keyName());
     }
-    StringJoiner tests = new StringJoiner(AND).add("attribute_exists(" + key + ")");
+    StringJoiner tests = new StringJoiner(AND);
+    if (mustExist) {
+      tests.add("attribute_exists(" + keyName() + ")");
+    }
     long operators = 1;
     for (Map.Entry<String, Optional<Value>> guard : guards()) {
       String name = placeholders.name(guard.getKey());
@@ -110,6 +111,10 @@ public final class ItemChangeRequest {
       }
     }
     return tests.toString();
+  }
+
+  private String keyName() {
+    return placeholders.name(change.table().primary().partitionKey().get(0));
   }
 
   /**

@@ -10,12 +10,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param read null for all attributes
  * @param assigned attributes to write even if their value is unchanged
+ * @param merges whether the statement inserts an item only because it found none
  */
-public record Footprint(@Nullable Set<String> read, Set<String> assigned) {
+public record Footprint(@Nullable Set<String> read, Set<String> assigned, boolean merges) {
   public static final Footprint UNKNOWN = new Footprint(null, Set.of());
+
+  public Footprint(@Nullable Set<String> read, Set<String> assigned) {
+    this(read, assigned, false);
+  }
 
   /** The same, with the assigned attributes counted as read. */
   public Footprint readingAssigned() {
-    return new Footprint(read == null ? null : Sets.union(read, assigned), assigned);
+    return new Footprint(read == null ? null : Sets.union(read, assigned), assigned, merges);
   }
 }

@@ -14,6 +14,13 @@ import org.jspecify.annotations.Nullable;
 public interface SchemaStore {
   Catalog catalog();
 
+  Sequences sequences();
+
+  /** The tables that have a foreign key to this one, which may be among them. */
+  default List<Table> referrers(String table) {
+    return catalog().referrers(table);
+  }
+
   /** Drops a cached catalog that other clients may have changed. False if there is none. */
   default boolean refresh() {
     return false;

@@ -30,6 +30,14 @@ public interface Snapshot extends AutoCloseable {
     return items;
   }
 
+  /**
+   * For each list of values in turn, the item that has them in one of the table's {@link
+   * Table#uniqueKeys}, or null. Dates must be in the standard spelling, and find any other too. It
+   * costs a get of each guard and one of each item found, and can be strongly consistent.
+   */
+  List<@Nullable Item> getByUniqueKey(
+      Table table, Index key, List<List<Value>> values, ReadOptions options);
+
   /** One partition key's entries within a range, in sort key order or exactly its reverse. */
   ItemCursor query(Table table, Index index, KeyRange range, boolean reverse, ReadOptions options);
 
@@ -41,6 +49,12 @@ public interface Snapshot extends AutoCloseable {
 
   /** One of {@code segments} disjoint parts of the entries, in no promised order. */
   ItemCursor scan(Table table, Index index, int segment, int segments, ReadOptions options);
+
+  /**
+   * The table's items in the order of its scan in one segment, from just after a key. No item need
+   * have that key.
+   */
+  ItemCursor scanAfter(Table table, List<Value> key, ReadOptions options);
 
   /**
    * The kinds of item that this snapshot's table holds and the index lacks: empty when it holds

@@ -1,9 +1,13 @@
 package io.keyway.engine.store;
 
 import com.google.common.collect.Lists;
+import io.keyway.engine.model.Item;
+import io.keyway.engine.model.KeywayException;
+import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
 import java.util.Iterator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Writes that others see together at commit, or never. Used by one thread at a time. */
 public interface Transaction extends AutoCloseable {
@@ -33,6 +37,21 @@ public interface Transaction extends AutoCloseable {
    */
   default void writeEach(Table table, Iterator<Write> writes, Footprint footprint, Meter meter) {
     write(table, Lists.newArrayList(writes), footprint, meter);
+  }
+
+  /**
+   * Makes an update without a read, and returns the item as it was. Null if nothing was written:
+   * the item is absent or fails a condition, or this transaction must read what it writes.
+   */
+  default @Nullable Item increment(Table table, Increment increment, Meter meter) {
+    return null;
+  }
+
+  /**
+   * Makes the commit fail with CONFLICT if another transaction changes one of these items first.
+   */
+  default void watch(Table table, List<Item> items, Meter meter) {
+    throw new KeywayException(SqlState.INTERNAL, "Only an explicit transaction can watch items.");
   }
 
   /**

@@ -19,6 +19,7 @@ import io.keyway.engine.model.ColumnType;
 import io.keyway.engine.model.SchemaChange;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
+import io.keyway.engine.model.TableStep;
 import io.keyway.engine.model.Throughput;
 import io.keyway.engine.model.View;
 import io.keyway.engine.store.ItemCursor;
@@ -74,10 +75,12 @@ class FolderTest {
     try (EmbeddedStore store = EmbeddedStore.open(root.resolve("a/b"))) {
       createTable(store, orders());
       store.apply(
-          new SchemaChange.AddColumn(
+          new SchemaChange.AlterTable(
               "orders",
-              new Column("é", new ColumnType(ColumnType.Kind.DECIMAL, 9, 2), false, "1 + 1", true),
-              n(2)));
+              new TableStep.AddColumn(
+                  new Column(
+                      "é", new ColumnType(ColumnType.Kind.DECIMAL, 9, 2), false, "1 + 1", true),
+                  () -> n(2))));
       store.apply(new SchemaChange.SetThroughput("orders", null, new Throughput(7, 3)));
       store.apply(new SchemaChange.SetTtl("orders", "expires"));
       store.apply(

@@ -18,6 +18,7 @@ import io.keyway.engine.model.Item;
 import io.keyway.engine.model.Projection;
 import io.keyway.engine.model.SchemaChange;
 import io.keyway.engine.model.Table;
+import io.keyway.engine.model.TableStep;
 import io.keyway.engine.model.Value;
 import io.keyway.engine.store.Meter;
 import io.keyway.engine.store.Store;
@@ -99,8 +100,9 @@ final class Workload {
     if (hasColumn(step) != (tableOf(store, "orders").column("extra") != null)) {
       store.apply(
           hasColumn(step)
-              ? new SchemaChange.AddColumn("orders", column("extra DECIMAL"), n(1))
-              : new SchemaChange.DropColumn("orders", "extra"));
+              ? new SchemaChange.AlterTable(
+                  "orders", new TableStep.AddColumn(column("extra DECIMAL"), () -> n(1)))
+              : new SchemaChange.AlterTable("orders", new TableStep.DropColumn("extra")));
     }
     try (Transaction transaction = store.begin(options)) {
       transaction.write(tableOf(store, "orders"), writes(step), Meter.NONE);

@@ -24,7 +24,7 @@ class ManifestTest {
     assertRefused(
         SqlState.CANNOT_CONNECT,
         () -> Tree.open(disk, Tuning.standard()),
-        "format version 3",
+        "format version 4",
         "newer Keyway");
   }
 }

@@ -112,11 +112,11 @@ class SchemaRulesTest {
   void whatIsInUseCannotBeDropped() {
     assertRefused(
         SqlState.STILL_USED,
-        () -> apply(new SchemaChange.DropColumn("orders", "id")),
+        () -> apply(new SchemaChange.AlterTable("orders", new TableStep.DropColumn("id"))),
         "primary key");
     assertRefused(
         SqlState.STILL_USED,
-        () -> apply(new SchemaChange.DropColumn("orders", "status")),
+        () -> apply(new SchemaChange.AlterTable("orders", new TableStep.DropColumn("status"))),
         "by_status");
     apply(
         new SchemaChange.CreateView(
@@ -128,7 +128,7 @@ class SchemaRulesTest {
             false));
     assertRefused(
         SqlState.STILL_USED,
-        () -> apply(new SchemaChange.DropColumn("orders", "note")),
+        () -> apply(new SchemaChange.AlterTable("orders", new TableStep.DropColumn("note"))),
         "view notes");
     assertRefused(
         SqlState.STILL_USED, () -> apply(new SchemaChange.DropTable("orders", false)), "CASCADE");

@@ -29,6 +29,7 @@ import io.keyway.engine.model.Projection;
 import io.keyway.engine.model.SchemaChange;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
+import io.keyway.engine.model.TableStep;
 import io.keyway.engine.model.Value;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -333,10 +334,11 @@ public abstract class StoreContract {
     Column rank = column("rank DECIMAL").notNull();
     assertRefused(
         SqlState.NULL_NOT_ALLOWED,
-        () -> store.apply(new SchemaChange.AddColumn("orders", rank, null)),
+        () ->
+            store.apply(new SchemaChange.AlterTable("orders", new TableStep.AddColumn(rank, null))),
         "DEFAULT");
-    store.apply(new SchemaChange.AddColumn("orders", rank, n(0)));
-    store.apply(new SchemaChange.DropColumn("orders", "note"));
+    store.apply(new SchemaChange.AlterTable("orders", new TableStep.AddColumn(rank, () -> n(0))));
+    store.apply(new SchemaChange.AlterTable("orders", new TableStep.DropColumn("note")));
     assertThat(values(rows(store, "orders", "by_total"), "rank")).containsExactly(n(0), n(5));
     assertThat(values(rows(store, "orders", "orders"), "note")).containsOnlyNulls();
   }

@@ -15,7 +15,7 @@ import io.keyway.planner.advice.model.Prices;
 import io.keyway.planner.api.Setting;
 import io.keyway.planner.run.expression.Execution;
 import io.keyway.planner.run.usage.UsageTotals;
-import io.keyway.planner.sql.parse.Parser;
+import io.keyway.planner.sql.parse.Identifiers;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -132,7 +132,7 @@ public final class Costs {
                               .formatted(index.name(), options(capacity(table, index))))
                   .collect(joining());
     }
-    String ddl = "ALTER TABLE %s SET (%s)".formatted(Parser.identifier(table.name()), options);
+    String ddl = "ALTER TABLE %s SET (%s)".formatted(Identifiers.sql(table.name()), options);
     return Optional.of(Advice.about(Advice.Kind.BILLING, table, table.primary(), reason, ddl));
   }
 

@@ -81,7 +81,7 @@ record DesignAccount(WorkloadModel workload, Map<String, Table> design) {
     Map<String, Table> tables =
         new TreeMap<>(today.only(List.copyOf(today.tables().keySet())).tables());
     design.forEach((name, table) -> tables.put(name, Tables.created(table)));
-    return new Catalog(today.version(), today.nextId(), tables, today.views());
+    return today.withTables(tables);
   }
 
   private Design.MonthlyCost cost(Map<String, Table> tables) {

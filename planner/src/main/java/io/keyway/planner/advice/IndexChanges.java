@@ -14,7 +14,7 @@ import io.keyway.planner.advice.model.PlannedStatement;
 import io.keyway.planner.advice.model.WorkloadModel;
 import io.keyway.planner.api.Design;
 import io.keyway.planner.sql.bind.Relation;
-import io.keyway.planner.sql.parse.Parser;
+import io.keyway.planner.sql.parse.Identifiers;
 import io.keyway.planner.sql.unparse.DdlText;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -126,7 +126,7 @@ final class IndexChanges {
       Index dropped = requireNonNull(before);
       String ddl =
           "DROP INDEX %s ON %s"
-              .formatted(Parser.identifier(dropped.name()), Parser.identifier(table.name()));
+              .formatted(Identifiers.sql(dropped.name()), Identifiers.sql(table.name()));
       return idle(edit, Design.Change.DROP, "", ddl);
     }
     if (before == null) {

@@ -3,6 +3,7 @@ package io.keyway.planner.advice;
 import static java.util.Comparator.comparingDouble;
 import static java.util.Objects.requireNonNull;
 
+import io.keyway.engine.model.Constraint;
 import io.keyway.engine.model.Index;
 import io.keyway.engine.model.Projection;
 import io.keyway.engine.model.Table;
@@ -224,7 +225,13 @@ final class NewTables {
             .toList(),
         primary,
         model.today().indexes().stream().filter(index -> index.kind() == Index.Kind.GSI).toList(),
-        table.ttl());
+        table.ttl(),
+        table
+            .details()
+            .withConstraints(
+                table.details().constraints().stream()
+                    .filter(c -> !(c instanceof Constraint.PrimaryKey))
+                    .toList()));
   }
 
   private String uniqueness(List<String> key) {

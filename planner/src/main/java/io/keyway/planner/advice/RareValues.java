@@ -9,7 +9,7 @@ import io.keyway.planner.advice.model.PlannedStatement;
 import io.keyway.planner.advice.model.WorkloadModel;
 import io.keyway.planner.rules.index.Condition;
 import io.keyway.planner.sql.ast.Name;
-import io.keyway.planner.sql.parse.Parser;
+import io.keyway.planner.sql.parse.Identifiers;
 import io.keyway.planner.sql.unparse.DdlText;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -131,8 +131,8 @@ record RareValues(WorkloadModel workload, Map<String, Table> design) {
     String ddl =
         "ALTER TABLE %s ADD COLUMN %s VARCHAR; %s"
             .formatted(
-                Parser.identifier(table.name()),
-                Parser.identifier(marker),
+                Identifiers.sql(table.name()),
+                Identifiers.sql(marker),
                 DdlText.createIndex(table, sparse, false));
     return Optional.of(Advice.optional(Advice.Kind.SPARSE_INDEX, table, reason, ddl, null));
   }

@@ -21,7 +21,7 @@ final class Tables {
   private Tables() {}
 
   static Table withIndexes(Table table, List<Index> indexes) {
-    return new Table(table.columns(), table.primary(), List.copyOf(indexes), table.ttl());
+    return table.withIndexes(List.copyOf(indexes));
   }
 
   /** The table without one index, with another, or both. A replacement keeps its place. */
@@ -53,7 +53,7 @@ final class Tables {
 
   static String ddl(Table table) {
     return DdlText.of(
-        new Catalog(0, 0, Map.of(table.name(), created(table)), Map.of()),
+        Catalog.EMPTY.withTables(Map.of(table.name(), created(table))),
         new Name(table.name(), true));
   }
 

@@ -14,6 +14,7 @@ public final class Control {
   private final Consumer<String> warnings;
   private Consumer<Progress> watcher = progress -> {};
   private @Nullable Spending spending;
+  private @Nullable GeneratedKeys keys;
   private volatile boolean cancelled;
 
   /** Zero, as {@code maxRows} or {@code timeout}, means no limit. */
@@ -46,6 +47,19 @@ public final class Control {
 
   public @Nullable Spending spending() {
     return spending;
+  }
+
+  /**
+   * Has a write add its keys to {@code collector}, unless that is null. The rows of a RETURNING
+   * list then go there too, and the write gives a count.
+   */
+  public Control givingKeysTo(@Nullable GeneratedKeys collector) {
+    keys = collector;
+    return this;
+  }
+
+  public @Nullable GeneratedKeys keys() {
+    return keys;
   }
 
   public void report(Progress progress) {

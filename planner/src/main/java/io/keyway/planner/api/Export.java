@@ -12,7 +12,7 @@ public sealed interface Export {
   /**
    * The definitions of tables and views.
    *
-   * @param ddl a statement for each table and view, in an order in which they can run
+   * @param ddl the statements that make them and their sequences, in an order in which they can run
    * @param otherSettings gives the settings that a table has in its store, and its definition lacks
    */
   record Schema(

@@ -12,6 +12,11 @@ public interface Prepared {
   /** Whether the statement returns rows. No change of schema alters that. */
   boolean givesRows();
 
+  /** Whether it is a write whose rows are those of a RETURNING list. */
+  default boolean hasReturning() {
+    return false;
+  }
+
   /** One entry for each {@code ?}. */
   List<ResultColumn> parameters();
 

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record ResultColumn(
     String label, @Nullable ColumnType type, boolean nullable, @Nullable Origin origin) {
 
-  public record Origin(String schema, String table, String column) {}
+  public record Origin(String schema, String table, String column, boolean identity) {}
 
   /** A nullable, computed column. */
   public static ResultColumn of(String label, ColumnType.Kind kind) {

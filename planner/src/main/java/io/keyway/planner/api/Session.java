@@ -38,6 +38,11 @@ public interface Session extends AutoCloseable {
   /** The tables and views of schema {@code public}. */
   Catalog catalog();
 
+  /** The tables that have a foreign key to this one. */
+  default List<Table> referrers(String table) {
+    return catalog().referrers(table);
+  }
+
   /** Drops the cached catalog, on a store where other clients can change it. */
   default void refresh() {}
 

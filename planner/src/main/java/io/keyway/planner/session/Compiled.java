@@ -26,7 +26,7 @@ sealed interface Compiled {
    * A query or a write that cannot be planned until its parameters' types are known, as {@code CASE
    * WHEN x THEN ? ELSE ? END} cannot.
    *
-   * @param columns its result as far as that is known; none for a write
+   * @param columns its result as far as that is known; none for a write without RETURNING
    * @param failure why it could not be planned
    */
   record Untyped(

@@ -7,6 +7,7 @@ import io.keyway.engine.store.Snapshot;
 import io.keyway.engine.store.Transaction;
 import io.keyway.engine.store.WriteOptions;
 import io.keyway.planner.api.Control;
+import io.keyway.planner.api.GeneratedKeys;
 import io.keyway.planner.api.Prepared;
 import io.keyway.planner.api.Result;
 import io.keyway.planner.api.ResultColumn;
@@ -14,11 +15,11 @@ import io.keyway.planner.api.RowCursor;
 import io.keyway.planner.run.explain.Explanation;
 import io.keyway.planner.run.expression.Execution;
 import io.keyway.planner.run.plan.Plan;
+import io.keyway.planner.run.plan.Written;
 import io.keyway.planner.sql.parse.StatementShape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongConsumer;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** A prepared query or write, or the EXPLAIN of one. */
@@ -29,6 +30,7 @@ final class DataStatement implements Prepared {
   private final @Nullable Explanation explanation;
   private final boolean exported;
   private final boolean writes;
+  private final boolean returning;
 
   DataStatement(
       LocalSession session, PlanCache plans, StatementShape shape, Compiled.Planned planned) {
@@ -64,6 +66,7 @@ final class DataStatement implements Prepared {
     this.plans = plans;
     this.explanation = explanation;
     this.writes = writes;
+    this.returning = writes && explanation == null && plans.hasColumns();
     this.exported = exported;
   }
 
@@ -74,7 +77,12 @@ final class DataStatement implements Prepared {
 
   @Override
   public boolean givesRows() {
-    return explanation != null || !writes;
+    return explanation != null || !writes || returning;
+  }
+
+  @Override
+  public boolean hasReturning() {
+    return returning;
   }
 
   @Override
@@ -97,10 +105,13 @@ final class DataStatement implements Prepared {
             explanation.columns(), RowCursor.of(explain(explanation, parameters, control)));
       }
       requireAll(parameters);
-      return writes
-          ? new Result.Count(
-              session.writing(transaction -> write(transaction, parameters, control)))
-          : query(parameters, control);
+      if (!writes) {
+        return query(parameters, control);
+      }
+      Written written = session.writing(transaction -> write(transaction, parameters, control));
+      return returning && control.keys() == null
+          ? new Result.Rows(written.columns(), RowCursor.of(written.rows()))
+          : new Result.Count(counted(written, control));
     } catch (RuntimeException | StackOverflowError | OutOfMemoryError | AssertionError e) {
       throw StatementErrors.of(e);
     }
@@ -113,7 +124,7 @@ final class DataStatement implements Prepared {
       executeInGroups(batch, control, counts);
       return;
     }
-    record Outcome(LongStream.Builder counts, @Nullable KeywayException failure) {}
+    record Outcome(List<Written> done, @Nullable KeywayException failure) {}
 
     WriteOptions options = session.settings().writeOptions();
     Outcome outcome =
@@ -121,7 +132,7 @@ final class DataStatement implements Prepared {
             // These are the batches that GroupedBatch sends to DynamoDB in transactions.
             plans.readsNothing() ? options.grouped(WriteOptions.Grouping.BATCH) : options,
             transaction -> {
-              LongStream.Builder done = LongStream.builder();
+              List<Written> done = new ArrayList<>(batch.size());
               try {
                 for (List<@Nullable Object> parameters : batch) {
                   control.check();
@@ -136,7 +147,7 @@ final class DataStatement implements Prepared {
                 return new Outcome(done, StatementErrors.of(e));
               }
             });
-    outcome.counts().build().forEach(counts);
+    outcome.done().forEach(written -> counts.accept(counted(written, control)));
     if (outcome.failure() != null) {
       throw outcome.failure();
     }
@@ -153,7 +164,7 @@ final class DataStatement implements Prepared {
                 requireAll(parameters);
                 return write(transaction, parameters, control);
               },
-              counts)
+              written -> counts.accept(counted(written, control)))
           .run(batch, plans.readsNothing());
     } catch (RuntimeException | StackOverflowError | OutOfMemoryError | AssertionError e) {
       throw StatementErrors.of(e);
@@ -167,23 +178,36 @@ final class DataStatement implements Prepared {
       Plan current = plans.planFor(snapshot.catalog(), parameters);
       Execution execution = bind(current, parameters, snapshot, control);
       current.admit(execution, start);
-      return new Result.Rows(
-          current.columns(), new ResultCursor(current.open(execution), execution, start, exported));
+      RowCursor rows =
+          current.watches()
+              ? session.watching(execution, () -> current.open(execution))
+              : current.open(execution);
+      return new Result.Rows(current.columns(), new ResultCursor(rows, execution, start, exported));
     } catch (RuntimeException | Error e) {
       snapshot.close();
       throw e;
     }
   }
 
-  private long write(Transaction transaction, List<@Nullable Object> parameters, Control control) {
+  /** Passes on the keys of a write that will not be tried again, and returns its update count. */
+  private static long counted(Written written, Control control) {
+    GeneratedKeys keys = control.keys();
+    if (keys != null) {
+      keys.add(written.columns(), written.rows());
+    }
+    return written.count();
+  }
+
+  private Written write(
+      Transaction transaction, List<@Nullable Object> parameters, Control control) {
     long start = System.nanoTime();
     try (Snapshot snapshot = transaction.snapshot()) {
       Plan current = plans.planFor(snapshot.catalog(), parameters);
       Execution execution = bind(current, parameters, snapshot, control);
       current.admit(execution, start);
-      long count = current.write(transaction, execution);
-      execution.accounting().ended(count, start);
-      return count;
+      Written written = current.write(transaction, execution);
+      execution.accounting().ended(written.count(), start);
+      return written;
     }
   }
 
@@ -211,7 +235,11 @@ final class DataStatement implements Prepared {
   private Execution bind(
       Plan current, List<@Nullable Object> parameters, Snapshot snapshot, Control control) {
     return current.bind(
-        parameters, shape, session.environment(current.writes()), snapshot, control);
+        parameters,
+        shape,
+        session.environment(current.writes() || current.watches()),
+        snapshot,
+        control);
   }
 
   private void requireAll(List<@Nullable Object> parameters) {

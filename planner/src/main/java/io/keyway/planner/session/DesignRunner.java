@@ -76,7 +76,8 @@ record DesignRunner(LocalSession session, PlanCache plans) {
                     pattern,
                     outline,
                     plan.knownReads(execution),
-                    plan.readsNothing() ? plan.estimate(execution) : Double.NaN));
+                    plan.readsNothing() ? plan.estimate(execution) : Double.NaN,
+                    plan.addsInPlace()));
   }
 
   private Plan compile(DesignRequest.Pattern pattern, Catalog catalog) {

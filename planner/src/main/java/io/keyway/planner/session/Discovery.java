@@ -84,9 +84,7 @@ final class Discovery {
                       widened.containsKey(name) ? widened.get(name) : catalog.tables().get(name)));
       Compiled compiled;
       try {
-        compiled =
-            compile.apply(
-                new Catalog(catalog.version(), catalog.nextId(), tables, catalog.views()));
+        compiled = compile.apply(catalog.withTables(tables));
       } catch (KeywayException e) {
         failure = e;
         continue;
@@ -95,7 +93,7 @@ final class Discovery {
     }
     if (failure.getCause() instanceof MissingColumn missing
         && missing.use() == MissingColumn.Use.ASSIGNED
-        && command.get() instanceof Command.Update) {
+        && PartiQl.target(command.get()) != null) {
       throw amended(
           failure,
           "To set an attribute that no column declares, write _item.%s."
@@ -189,7 +187,7 @@ final class Discovery {
   private void add(Table table, String attribute) {
     List<Column> columns = new ArrayList<>(table.columns());
     columns.add(new Column(attribute, ColumnType.of(ColumnType.Kind.JSON), true, null, true));
-    widened.put(table.name(), new Table(columns, table.primary(), table.indexes(), table.ttl()));
+    widened.put(table.name(), table.withColumns(columns));
     added++;
   }
 

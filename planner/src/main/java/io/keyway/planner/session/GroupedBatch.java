@@ -13,10 +13,11 @@ import io.keyway.engine.store.Store;
 import io.keyway.engine.store.Transaction;
 import io.keyway.engine.store.Write;
 import io.keyway.engine.store.WriteOptions;
+import io.keyway.planner.run.plan.Written;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.LongConsumer;
-import java.util.function.ToLongBiFunction;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,17 +27,17 @@ import org.jspecify.annotations.Nullable;
 final class GroupedBatch {
   private final LocalSession session;
   private final Store store;
-  private final ToLongBiFunction<Transaction, List<@Nullable Object>> entry;
-  private final LongConsumer counts;
+  private final BiFunction<Transaction, List<@Nullable Object>, Written> entry;
+  private final Consumer<Written> results;
 
   GroupedBatch(
       LocalSession session,
-      ToLongBiFunction<Transaction, List<@Nullable Object>> entry,
-      LongConsumer counts) {
+      BiFunction<Transaction, List<@Nullable Object>, Written> entry,
+      Consumer<Written> results) {
     this.session = session;
     this.store = session.environment(true).store();
     this.entry = entry;
-    this.counts = counts;
+    this.results = results;
   }
 
   void run(List<List<@Nullable Object>> batch, boolean readsNothing) {
@@ -59,29 +60,32 @@ final class GroupedBatch {
   }
 
   private void runAlone(List<@Nullable Object> parameters) {
-    counts.accept(session.writing(transaction -> entry.applyAsLong(transaction, parameters)));
+    results.accept(session.writing(transaction -> entry.apply(transaction, parameters)));
   }
 
   /** A stand-in transaction that collects several entries' writes, to send them together. */
   private final class Group implements Transaction {
     private final List<Write> writes = new ArrayList<>();
-    private final List<Long> done = new ArrayList<>();
+    private final List<Written> done = new ArrayList<>();
     private @Nullable Table table;
     private Meter meter = Meter.NONE;
     private long bytes;
+
+    /** The most items that the writes can come to, with their guards. */
+    private long items;
 
     /** Takes entries while they fit and succeed, and says how many. */
     int take(List<List<@Nullable Object>> entries) {
       for (List<@Nullable Object> parameters : entries) {
         int before = writes.size();
         try {
-          long count = entry.applyAsLong(this, parameters);
-          if (writes.size() > Limits.TRANSACTION_ITEMS || bytes > WriteOptions.BATCH_BYTES) {
+          Written written = entry.apply(this, parameters);
+          if (items > Limits.TRANSACTION_ITEMS || bytes > WriteOptions.BATCH_BYTES) {
             writes.subList(before, writes.size()).clear();
             break;
           }
-          done.add(count);
-          if (writes.size() == Limits.TRANSACTION_ITEMS) {
+          done.add(written);
+          if (items == Limits.TRANSACTION_ITEMS) {
             break;
           }
         } catch (KeywayException e) {
@@ -105,7 +109,7 @@ final class GroupedBatch {
         }
         return false;
       }
-      done.forEach(counts::accept);
+      done.forEach(results);
       return true;
     }
 
@@ -121,6 +125,7 @@ final class GroupedBatch {
       writes.addAll(more);
       for (Write write : more) {
         bytes += requireNonNull(write.after()).size();
+        items += 1 + (write instanceof Write.Put ? 2L : 1L) * target.uniqueKeys().size();
       }
     }
 

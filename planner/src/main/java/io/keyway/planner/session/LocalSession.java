@@ -19,10 +19,12 @@ import io.keyway.planner.api.DesignRequest;
 import io.keyway.planner.api.FileStatements;
 import io.keyway.planner.api.Prepared;
 import io.keyway.planner.api.Result;
+import io.keyway.planner.api.RowCursor;
 import io.keyway.planner.api.Session;
 import io.keyway.planner.api.Setting;
 import io.keyway.planner.api.Settings;
 import io.keyway.planner.run.expression.Environment;
+import io.keyway.planner.run.expression.Execution;
 import io.keyway.planner.run.operator.SystemTable;
 import io.keyway.planner.session.sys.SystemTables;
 import io.keyway.planner.sql.parse.PlanFor;
@@ -30,6 +32,7 @@ import io.keyway.planner.sql.parse.StatementShape;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A connection to a database in this process. */
@@ -136,6 +139,11 @@ final class LocalSession implements Session {
   }
 
   @Override
+  public List<Table> referrers(String table) {
+    return store.referrers(table);
+  }
+
+  @Override
   public Catalog catalog() {
     return store.catalog();
   }
@@ -184,6 +192,14 @@ final class LocalSession implements Session {
     synchronized (this) {
       return open().snapshot();
     }
+  }
+
+  /** Opens a query FOR UPDATE, whose rows the open transaction watches, if there is one. */
+  synchronized RowCursor watching(Execution execution, Supplier<RowCursor> query) {
+    if (!autoCommit) {
+      execution.watchIn(open());
+    }
+    return query.get();
   }
 
   /** Runs work that writes: in the open transaction, or else in one of its own. */

@@ -16,6 +16,7 @@ import io.keyway.planner.api.RowCursor;
 import io.keyway.planner.api.Setting;
 import io.keyway.planner.run.expression.Environment;
 import io.keyway.planner.session.ddl.DdlRunner;
+import io.keyway.planner.session.ddl.RowValues;
 import io.keyway.planner.session.sys.SystemTables;
 import io.keyway.planner.sql.ast.Command;
 import io.keyway.planner.sql.ast.Definition;
@@ -105,7 +106,7 @@ record OtherStatement(LocalSession session, FileStatements files, Command comman
             file.options(),
             environment.store(),
             session.settings().writeOptions(),
-            new DdlRunner(environment, SystemTables.SCHEMAS, control),
+            new RowValues(environment, SystemTables.SCHEMAS, control),
             control);
       }
       return new DdlRunner(environment, SystemTables.SCHEMAS, control)

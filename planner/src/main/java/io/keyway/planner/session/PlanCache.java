@@ -128,7 +128,7 @@ final class PlanCache {
     }
     boolean writes = !(command instanceof Command.Query);
     List<ResultColumn> columns =
-        writes
+        writes && !(command instanceof Command.Returned)
             ? List.of()
             : Stream.of(Type.ANY, Type.NULL)
                 .map(type -> attempt(shape, Collections.nCopies(shape.parameters(), type), catalog))

@@ -37,6 +37,15 @@ final class StatementPlans {
         : ((Compiled.Untyped) current).columns();
   }
 
+  /** Whether the statement gives rows, which no change of schema alters. */
+  boolean hasColumns() {
+    Compiled current = general;
+    return !(current instanceof Compiled.Planned planned
+            ? planned.plan().columns()
+            : ((Compiled.Untyped) current).columns())
+        .isEmpty();
+  }
+
   /** The type of each {@code ?}; null where any will do. */
   List<@Nullable ColumnType> parameters() {
     return general instanceof Compiled.Planned planned

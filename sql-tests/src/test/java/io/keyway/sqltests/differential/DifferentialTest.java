@@ -91,7 +91,8 @@ class DifferentialTest {
         assertThat((Throwable) plan.error()).as("EXPLAIN %s", query.literal()).isNull();
         explained++;
         if (plan.lines().stream()
-            .anyMatch(row -> row.matches(".*\\| (QUERY|SCAN) \\|.*\\| [LG]SI \\|.*"))) {
+            .anyMatch(
+                row -> row.matches(".*\\| (GET|QUERY|SCAN) \\|.*\\| ([LG]SI|UNIQUE) \\|.*"))) {
           throughIndex++;
         }
         if (plan.lines().stream()
@@ -103,7 +104,7 @@ class DifferentialTest {
 
     @Override
     public String toString() {
-      return "Of %d queries, %d had rows; of %d explained, %d read an LSI or a GSI, and %d a key of mixed dates."
+      return "Of %d queries, %d had rows; of %d explained, %d read an LSI, a GSI or a UNIQUE key, and %d a key of mixed dates."
           .formatted(queries, withRows, explained, throughIndex, widened);
     }
   }

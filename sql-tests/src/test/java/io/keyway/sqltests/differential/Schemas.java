@@ -10,11 +10,16 @@ import java.util.Set;
 final class Schemas {
   private final Dice dice;
   private final boolean plain;
+
+  /** Another program would not keep the guards of a unique key. */
+  private final boolean mayBeUnique;
+
   private final List<Column> columns = new ArrayList<>();
 
   /** With {@code manyDates}, about half of the columns are dates. */
   Schemas(Dice dice, Repertoire repertoire, boolean manyDates) {
     this.plain = repertoire == Repertoire.PLAIN;
+    this.mayBeUnique = !plain && !manyDates;
     this.dice = dice;
     columns.add(new Column("c0", Type.VARCHAR));
     columns.add(new Column("c1", Type.INTEGER));
@@ -44,7 +49,13 @@ final class Schemas {
       indexes.add(index("gsi" + indexes.size(), kind, key, primary));
     }
     Set<Column> notNull = Set.copyOf(dice.some(columns, dice.between(0, 3)));
-    return new Table(name, columns, notNull, primary, indexes);
+    return new Table(
+        name,
+        columns,
+        notNull,
+        primary,
+        indexes,
+        mayBeUnique && dice.percent(50) ? List.of(key(dice.between(2, 3), 0)) : List.of());
   }
 
   private Key simpleKey() {

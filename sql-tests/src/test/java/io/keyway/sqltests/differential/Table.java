@@ -1,14 +1,20 @@
 package io.keyway.sqltests.differential;
 
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** A table's definition. H2 gets its columns and primary key, and none of its indexes. */
+/** A table's definition. H2 gets its columns and constraints, and none of its indexes. */
 record Table(
-    String name, List<Column> columns, Set<Column> notNull, Key primary, List<Index> indexes) {
+    String name,
+    List<Column> columns,
+    Set<Column> notNull,
+    Key primary,
+    List<Index> indexes,
+    List<Key> unique) {
 
   enum Kind {
     LOCAL,
@@ -20,7 +26,8 @@ record Table(
   record Index(String name, Kind kind, Key key, String projection) {}
 
   List<Key> keys() {
-    return Stream.concat(Stream.of(primary), indexes.stream().map(Index::key)).toList();
+    return Streams.concat(Stream.of(primary), indexes.stream().map(Index::key), unique.stream())
+        .toList();
   }
 
   List<Index> lateIndexes() {
@@ -65,6 +72,7 @@ record Table(
       parts.add(column.name() + " " + typeName.apply(column) + constraint);
     }
     parts.add("PRIMARY KEY " + primary.sql());
+    unique.forEach(key -> parts.add("UNIQUE (" + Column.names(key.columns()) + ")"));
     return parts;
   }
 

@@ -6,7 +6,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Writes one INSERT, UPSERT, UPDATE or DELETE. A duplicate key is the only fault it may have. */
+/**
+ * Writes one INSERT, UPSERT, MERGE, UPDATE or DELETE. A duplicate key is the only fault it may
+ * have.
+ */
 final class Writes {
   private final Draft draft;
   private final Dice shape;
@@ -21,9 +24,10 @@ final class Writes {
   }
 
   Step write() {
-    return switch (shape.below(10)) {
+    return switch (shape.below(11)) {
       case 0, 1 -> put("INSERT", shape.between(1, 2));
-      case 2, 3, 4 -> put("UPSERT", shape.between(1, 4));
+      case 2, 3, 4 -> put("UPSERT", table.unique().isEmpty() ? shape.between(1, 4) : 1);
+      case 10 -> merge();
       case 5 -> new Step.Write(draft.finish("DELETE FROM " + table.name() + where()), false);
       default -> update();
     };
@@ -42,6 +46,24 @@ final class Writes {
     }
     String text = verb + " INTO " + table.name() + " VALUES " + String.join(", ", rows.values());
     return new Step.Write(draft.finish(text), false);
+  }
+
+  /** Changes the row that has a new row's key, or inserts that row. */
+  private Step merge() {
+    Map<Column, Value> row = contents.newRow();
+    String on =
+        table.primary().columns().stream()
+            .map(c -> c.name() + " = " + draft.mark(row.get(c)))
+            .collect(joining(" AND "));
+    Column changed = shape.pick(table.columns());
+    String matched =
+        shape.percent(25) ? "DELETE" : "UPDATE SET " + changed.name() + " = " + newValue(changed);
+    String values =
+        table.columns().stream().map(c -> draft.mark(row.get(c))).collect(joining(", "));
+    String text =
+        "MERGE INTO %s USING (VALUES (1)) AS s (one) ON %s WHEN MATCHED THEN %s WHEN NOT MATCHED THEN INSERT VALUES (%s)"
+            .formatted(table.name(), on, matched, values);
+    return new Step.Write(draft.finish(text), !table.lateIndexes().isEmpty());
   }
 
   private Step update() {

@@ -233,4 +233,22 @@ class CopyTest extends WithProxy {
         .allMatch(r -> r.text("Limit").equals("2"));
     assertThat(now).isEqualTo(Instant.ofEpochSecond(5).plusMillis((long) (reads.total() * 500)));
   }
+
+  @Test
+  void constraintsAndCountersGoWithTheirTables() throws SQLException {
+    try (Connection source = DriverManager.getConnection(SOURCE);
+        Statement statement = source.createStatement()) {
+      statement.execute("CREATE SEQUENCE tickets");
+      statement.execute(
+          "CREATE TABLE users (id SERIAL PRIMARY KEY, email VARCHAR UNIQUE, ticket INT DEFAULT NEXT VALUE FOR tickets CHECK (ticket > 0))");
+      statement.execute("INSERT INTO users (email) VALUES ('ann'), ('bob'), ('eve')");
+      statement.execute("DELETE FROM users WHERE email = 'eve'");
+      assertThat(copy(SOURCE, url(), false, pace(NO_LIMIT), pace(NO_LIMIT), "users"))
+          .containsExactly("users 2");
+    }
+    assertThat(query("INSERT INTO users (email) VALUES ('new') RETURNING id, ticket"))
+        .containsExactly("4 | 4");
+    assertFails(() -> run("INSERT INTO users (email) VALUES ('ann')"), "23505");
+    assertFails(() -> run("UPDATE users SET ticket = 0"), "23514");
+  }
 }

@@ -251,8 +251,8 @@ class ExistingTablesTest extends WithProxy {
   @Test
   void aNewerOrDamagedDeclarationIsRefused() throws SQLException {
     run("CREATE TABLE notes (id VARCHAR PRIMARY KEY)");
-    putElsewhere("keyway_catalog", "kind", "table", "name", "notes", "format", 3);
-    assertFails(() -> query("SELECT * FROM notes"), "0A000", "format 3", "Upgrade");
+    putElsewhere("keyway_catalog", "kind", "table", "name", "notes", "format", 4);
+    assertFails(() -> query("SELECT * FROM notes"), "0A000", "format 4", "Upgrade");
     putElsewhere("keyway_catalog", "kind", "table", "name", "notes", "format", 1);
     assertFails(() -> query("SELECT * FROM notes"), "XX001", "keyway_catalog");
   }

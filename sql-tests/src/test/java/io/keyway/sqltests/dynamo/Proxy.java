@@ -22,6 +22,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -110,6 +111,7 @@ public final class Proxy implements AutoCloseable {
   private final URI target;
   private final HttpServer server;
   private final ExecutorService threads = Executors.newCachedThreadPool();
+  private volatile Semaphore turns = new Semaphore(Integer.MAX_VALUE);
   private final Queue<Request> requests = new ConcurrentLinkedQueue<>();
   private final Map<String, Queue<Handler>> next = new ConcurrentHashMap<>();
   private final Map<String, Handler> always = new ConcurrentHashMap<>();
@@ -134,6 +136,11 @@ public final class Proxy implements AutoCloseable {
 
   void always(String operation, Handler handler) {
     always.put(operation, handler);
+  }
+
+  /** Lets only one request at a time reach the server. */
+  void oneAtATime() {
+    turns = new Semaphore(1, true);
   }
 
   /** The requests since the last call. */
@@ -182,6 +189,16 @@ public final class Proxy implements AutoCloseable {
   }
 
   private Reply forward(HttpExchange exchange, ObjectNode body) {
+    Semaphore turn = turns;
+    turn.acquireUninterruptibly();
+    try {
+      return send(exchange, body);
+    } finally {
+      turn.release();
+    }
+  }
+
+  private Reply send(HttpExchange exchange, ObjectNode body) {
     try {
       HttpURLConnection connection = (HttpURLConnection) target.toURL().openConnection();
       for (String header : List.of("X-Amz-Target", "X-Amz-Date", "Authorization", "Content-Type")) {

@@ -111,7 +111,8 @@ class SameUnitsTest extends WithProxy {
     assertCosts("0 | 1", sql("INSERT INTO log VALUES ('b', 0, 0)"));
     assertCosts("0 | 6", sql("INSERT INTO log" + values(3, i -> "'b', " + i + ", 0")));
     assertCosts("0 | 1", sql("UPSERT INTO log VALUES ('b', 0, 1), ('b', 0, 2)"));
-    assertCosts("1 | 1", sql("UPDATE log SET n = n + 1 WHERE dev = 'a' AND seq = 1"));
+    assertCosts("0 | 1", sql("UPDATE log SET n = n + 1 WHERE dev = 'a' AND seq = 1"));
+    assertCosts("1 | 1", sql("UPDATE log SET n = n * 2 WHERE dev = 'a' AND seq = 1"));
     assertCosts("1 | 6", sql("UPDATE log SET n = n + 1 WHERE dev = 'a'"));
     assertCosts("1 | 4", sql("UPDATE log SET seq = 9 WHERE dev = 'b' AND seq = 0"));
     assertCosts("1 | 8", sql("UPDATE log SET seq = seq + 1 WHERE dev = 'a'"));

@@ -81,9 +81,12 @@ class DBeaverEditingIT extends AsDBeaver {
             "b | 1 | NULL | NULL | NULL | NULL | new");
     assertFails(() -> save(INSERT, "b", 1), "23505");
     assertFails(() -> save("UPDATE public.order_items SET id=?" + byKey, 2, "a", 30), "23505");
-    assertFails(
-        () -> connection.prepareStatement(INSERT, Statement.RETURN_GENERATED_KEYS), "0A000");
-    assertFails(() -> connection.prepareStatement(INSERT, new String[] {"id"}), "0A000");
+    try (var insert = connection.prepareStatement(INSERT, Statement.RETURN_GENERATED_KEYS)) {
+      insert.setString(1, "c");
+      insert.setInt(2, 7);
+      insert.execute();
+      assertThat(Rows.of(insert.getGeneratedKeys()).lines()).containsExactly("c | 7");
+    }
   }
 
   @Test

@@ -116,10 +116,13 @@ class MetaDataTest extends WithDatabase {
   @Test
   void everyListedTypeCanBeDeclared() throws SQLException {
     List<String> types = Rows.of(metaData.getTypeInfo()).lines("TYPE_NAME");
-    String columns = types.stream().map(t -> "c_" + t + " " + t).collect(Collectors.joining(", "));
+    String columns =
+        types.stream()
+            .map(t -> "c_" + t.replace(' ', '_') + " " + t)
+            .collect(Collectors.joining(", "));
     database.run("CREATE TABLE kinds (" + columns + ")");
     assertThat(Rows.of(metaData.getColumns(null, null, "kinds", "%")).lines("TYPE_NAME"))
-        .hasSize(14)
+        .hasSize(16)
         .isEqualTo(types.stream().map(type -> type.replace("REAL", "DOUBLE")).toList());
   }
 

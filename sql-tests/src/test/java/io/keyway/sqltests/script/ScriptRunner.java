@@ -70,7 +70,8 @@ final class ScriptRunner {
       requireSuccess(requests, "under EXPLAIN REQUESTS, ");
     }
     checkOutcome(step, outcome, "");
-    boolean repeatable = !step.sql().matches("(?is)\\s*EXPLAIN\\s+ANALYZE.*");
+    boolean repeatable =
+        !step.sql().matches("(?is)\\s*(EXPLAIN\\s+ANALYZE|INSERT|UPSERT|UPDATE|DELETE|MERGE)\\b.*");
     if (outcome.rows() != null && repeatable && step.argument("params").isEmpty()) {
       Outcome again = Outcome.ofPrepared(database.connection(), step.sql(), "");
       checkOutcome(step, again, "as a PreparedStatement, ");

@@ -253,6 +253,24 @@ class ServerTest {
     assertThat(status("Host: localhost\r\nContent-Type: text/plain", 0)).isEqualTo("415");
   }
 
+  @Test
+  void aClientThatKnowsNoGeneratedKeysIsAnswered() throws Exception {
+    serve("", null, 300);
+    for (String call : List.of("Execute\", \"maxRows\": 0, \"counted\": false", "Batch\"")) {
+      byte[] body =
+          "{\"connection\": \"c\", \"call\": {\"call\": \"%s, \"execution\": 1, \"sql\": \"COMMIT\", \"parameters\": []}}"
+              .formatted(call)
+              .getBytes(UTF_8);
+      assertThat(
+              post(
+                  "/keyway/1",
+                  "Host: localhost\r\nContent-Type: application/json",
+                  body.length,
+                  body))
+          .isEqualTo("200");
+    }
+  }
+
   private String status(String headers, int length) throws Exception {
     return post("/keyway/1", headers, length, (length > 0 ? "{" : "").getBytes(UTF_8));
   }

@@ -27,7 +27,7 @@ class StoredFormatTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 2})
+  @ValueSource(ints = {1, 2, 3})
   void aDatabaseOfThisFormatOpensWhole(int version) throws Exception {
     Path stored = unpack(version + ".zip");
     try (TestDatabase old = new TestDatabase(stored);
@@ -59,6 +59,27 @@ class StoredFormatTest {
       old.restart("");
       assertThat(old.query("SELECT sensor, seq FROM readings.by_tag WHERE tag = 'later'"))
           .containsExactly("s1 | 1");
+    }
+  }
+
+  @Test
+  void constraintsAndCountersOfFormat3GoOn() throws Exception {
+    try (TestDatabase old = new TestDatabase(unpack("3.zip"))) {
+      assertThat(old.query("SHOW CREATE TABLE members"))
+          .singleElement()
+          .asString()
+          .contains(
+              "member_key",
+              "'Signs in'",
+              "'Who may enter'",
+              "REFERENCES pairs (id)",
+              "UNIQUE INDEX one_each (joined, token)");
+      assertThat(old.query("SELECT id, token, joined FROM members WHERE email = 'ann'"))
+          .containsExactly("100 | a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11 | 2024-03-01 10:00:00+00");
+      assertThat(old.query("INSERT INTO members (email) VALUES ('eve') RETURNING id, ticket"))
+          .containsExactly("102 | 15");
+      assertFails(() -> old.run("INSERT INTO members (email) VALUES ('bob')"), "23505");
+      assertFails(() -> old.run("UPDATE members SET age = -1"), "23514");
     }
   }
 

@@ -70,7 +70,7 @@ final class ColumnInference {
     columns.addAll(columnsNewTo(keysOnly));
     columns.sort(
         Comparator.comparing(column -> positions.getOrDefault(column.name(), types.size())));
-    return new Table(columns, keysOnly.primary(), keysOnly.indexes(), keysOnly.ttl());
+    return keysOnly.withColumns(columns);
   }
 
   /** In a file without types, an attribute that is always NULL, as an empty CSV column, is text. */

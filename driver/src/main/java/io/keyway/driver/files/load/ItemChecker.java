@@ -86,7 +86,7 @@ final class ItemChecker {
     context.begin("Checking " + table.name());
     try (Snapshot snapshot = store.snapshot()) {
       // On DynamoDB a request for each key is too slow, so the loader looks them up in batches.
-      read(parsed -> check(parsed, store.has(Capability.PUSH_DOWN) ? null : snapshot));
+      read(false, parsed -> check(parsed, store.has(Capability.PUSH_DOWN) ? null : snapshot));
     }
     long bytes = context.done();
     if (!context.options.skipsDuplicates()) {
@@ -98,11 +98,13 @@ final class ItemChecker {
               .formatted(table.name(), InferredColumns.LIMIT));
     }
     return isNew
-        ? new Findings(columns.complete(table), true, List.of(), this::read, count, bytes)
-        : new Findings(table, false, columns.columnsNewTo(table), this::read, count, bytes);
+        ? new Findings(
+            columns.complete(table), true, List.of(), sink -> read(true, sink), count, bytes)
+        : new Findings(
+            table, false, columns.columnsNewTo(table), sink -> read(true, sink), count, bytes);
   }
 
-  private void read(Consumer<ParsedItem> sink) {
+  private void read(boolean toStore, Consumer<ParsedItem> sink) {
     // The types of a key from the WITH clause were inferred, so they do not count as declared.
     List<Column> declared = isNew && source.design() == null ? List.of() : table.columns();
     source
@@ -112,7 +114,7 @@ final class ItemChecker {
             parsed -> {
               ParsedItem converted;
               try {
-                converted = converter.convert(parsed);
+                converted = converter.convert(parsed, toStore);
               } catch (KeywayException e) {
                 throw parsed.blame(e);
               }
@@ -169,6 +171,7 @@ final class ItemChecker {
     }
     Map<List<Value>, String> seen = new HashMap<>();
     read(
+        false,
         parsed -> {
           Item item = ItemConverter.item(parsed);
           List<Value> key = table.keyOf(item);

@@ -1,5 +1,7 @@
 package io.keyway.driver.files.load;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.Maps;
 import io.keyway.driver.files.format.LocaleDates;
@@ -14,14 +16,17 @@ import io.keyway.engine.model.Item;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
+import io.keyway.engine.model.TableDetails;
 import io.keyway.engine.model.Value;
 import io.keyway.planner.api.ColumnRules;
+import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +40,9 @@ final class ItemConverter {
   private final Map<String, Optional<Column>> loosely =
       new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Map<String, Supplier<@Nullable Value>> defaults = new LinkedHashMap<>();
+  private final Map<String, Supplier<Value>> identities = new LinkedHashMap<>();
+  private final @Nullable Consumer<Item> rowRules;
+  private long standIn = Long.MIN_VALUE;
 
   /**
    * With {@code converts}, every value is converted to its column's type. Without it, the table was
@@ -45,6 +53,15 @@ final class ItemConverter {
     this.converts = converts;
     this.rules = rules;
     this.dayFirst = options.dayFirst();
+    this.rowRules = table.details().equals(TableDetails.NONE) ? null : rules.rulesOf(table);
+    table
+        .details()
+        .identities()
+        .forEach(
+            (name, identity) ->
+                identities.put(
+                    name,
+                    rules.numbering(requireNonNull(table.column(name)), identity.sequence())));
     for (Column column : table.columns()) {
       exactly.put(column.name(), column);
       loosely.merge(column.name(), Optional.of(column), (one, other) -> Optional.empty());
@@ -56,8 +73,12 @@ final class ItemConverter {
     }
   }
 
-  /** Gives the attributes their columns' names and types. SQL NULLs are still among them. */
-  ParsedItem convert(ParsedItem parsed) {
+  /**
+   * Gives the attributes their columns' names and types. SQL NULLs are still among them.
+   *
+   * @param toStore false in a pass that only checks, where a stand-in spares an identity its values
+   */
+  ParsedItem convert(ParsedItem parsed, boolean toStore) {
     Map<String, Value> given = parsed.attributes();
     Map<String, Value> attributes = Maps.newLinkedHashMapWithExpectedSize(given.size());
     given.forEach(
@@ -83,6 +104,7 @@ final class ItemConverter {
         });
     defaults.forEach(
         (name, byDefault) -> attributes.computeIfAbsent(name, unused -> byDefault.get()));
+    boolean isWhole = number(attributes, toStore);
     for (String key : table.primary().key()) {
       if (attributes.getOrDefault(key, ParsedItem.SQL_NULL) instanceof Value.Null) {
         throw new KeywayException(
@@ -90,7 +112,25 @@ final class ItemConverter {
             "The item lacks its key attribute " + key + ". Give it one, or remove the item.");
       }
     }
+    if (rowRules != null && isWhole) {
+      rowRules.accept(
+          Item.of(Maps.filterValues(attributes, value -> !ParsedItem.isSqlNull(value))));
+    }
     return new ParsedItem(attributes, parsed.exact(), parsed.place());
+  }
+
+  /** Fills the identity columns that are empty. False if one got a stand-in. */
+  private boolean number(Map<String, Value> attributes, boolean toStore) {
+    boolean isWhole = true;
+    for (Map.Entry<String, Supplier<Value>> identity : identities.entrySet()) {
+      if (attributes.getOrDefault(identity.getKey(), ParsedItem.SQL_NULL) instanceof Value.Null) {
+        attributes.put(
+            identity.getKey(),
+            toStore ? identity.getValue().get() : new Value.N(BigDecimal.valueOf(standIn++)));
+        isWhole = toStore;
+      }
+    }
+    return isWhole;
   }
 
   static Item item(ParsedItem converted) {

@@ -9,6 +9,7 @@ import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SchemaChange;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
+import io.keyway.engine.model.TableStep;
 import io.keyway.engine.model.Value;
 import io.keyway.engine.model.Wording;
 import io.keyway.engine.store.Capability;
@@ -54,7 +55,8 @@ final class ItemLoader {
   }
 
   static long weight(Table table, Item item) {
-    return (long) (item.size() + ENTRY_OVERHEAD) * (1 + table.indexes().size());
+    return (long) (item.size() + ENTRY_OVERHEAD)
+        * (1 + table.indexes().size() + table.uniqueKeys().size());
   }
 
   static KeywayException taken(Table table, Item item) {
@@ -203,11 +205,22 @@ final class ItemLoader {
       transaction.write(table, List.of(new Write.Insert(pending.item())), meter);
       return true;
     } catch (KeywayException e) {
-      if (e.state() != SqlState.DUPLICATE_KEY) {
+      if (e.state() != SqlState.DUPLICATE_KEY || !isKeyTaken(transaction, table, pending.item())) {
         throw pending.parsed().blame(e);
       }
       skip(table, pending);
       return false;
+    }
+  }
+
+  /** Whether a duplicate is that of an item's key, and not of one of its unique values. */
+  private static boolean isKeyTaken(Transaction transaction, Table table, Item item) {
+    if (table.uniqueKeys().isEmpty()) {
+      return true;
+    }
+    try (Snapshot snapshot = transaction.snapshot()) {
+      return snapshot.get(table, table.keyOf(item), new ReadOptions(Consistency.STRONG, Meter.NONE))
+          != null;
     }
   }
 
@@ -216,7 +229,7 @@ final class ItemLoader {
     for (Column column : findings.added()) {
       Table table = store.catalog().tables().get(name);
       if (table != null && table.column(column.name()) == null) {
-        store.apply(new SchemaChange.AddColumn(name, column, null));
+        store.apply(new SchemaChange.AlterTable(name, new TableStep.AddColumn(column, null)));
       }
     }
   }

@@ -96,7 +96,12 @@ public final class PlannedRead {
             keyed,
             absent ->
                 choose(
-                    new Table(design.columns(), design.primary(), Util.skip(keyed), design.ttl())));
+                    new Table(
+                        design.columns(),
+                        design.primary(),
+                        Util.skip(keyed),
+                        design.ttl(),
+                        design.details())));
     // A join's lookup never scans.
     boolean settled =
         !shape.joinKeys().isEmpty()

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * One statement of a workload.
  *
  * @param calls how often it runs in the workload's period
- * @param measured by table, the read units of a call as they were counted under today's indexes
+ * @param measured by table, the read units of a call under today's indexes, where those are known
  */
 public record PlannedStatement(
     String name,

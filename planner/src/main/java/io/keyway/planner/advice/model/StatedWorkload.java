@@ -44,7 +44,8 @@ public final class StatedWorkload {
       DesignRequest.Pattern pattern,
       StatementOutline outline,
       List<KnownRead> known,
-      double rows) {}
+      double rows,
+      boolean addsInPlace) {}
 
   private final Catalog catalog;
   private final WorkloadModel model;
@@ -107,7 +108,7 @@ public final class StatedWorkload {
                 ? null
                 : new PlannedWrite(
                     write, table(write.table()), written(planned, reads, builder), Map.of()),
-            Map.of()));
+            write != null && planned.addsInPlace() ? Map.of(write.table(), 0.0) : Map.of()));
   }
 
   private static double written(Planned planned, List<PlannedRead> reads, ReadPlanBuilder builder) {

@@ -66,7 +66,9 @@ public final class AccessPath {
     this.order =
         key == null ? SortOrderRule.GivenOrder.NONE : SortOrderRule.givenBy(request, index, key);
     this.trustedDates =
-        key == null ? List.of() : DateSpellingRule.trustedDates(request, index, key, order.keys());
+        key == null || isUnique()
+            ? List.of()
+            : DateSpellingRule.trustedDates(request, index, key, order.keys());
     this.mayBeLoose =
         key != null && (key.mixedDate() != null || key.uses(c -> c.isLike() || c.isDerived()));
   }
@@ -98,8 +100,16 @@ public final class AccessPath {
     return key != null;
   }
 
+  /**
+   * Whether it finds each item by a UNIQUE constraint: a get of the guard, then one of the item.
+   */
+  public boolean isUnique() {
+    return index.kind() == Index.Kind.UNIQUE;
+  }
+
+  /** Whether each key range is at most one item: by the primary key, or by a unique one. */
   public boolean isGet() {
-    return key != null && isTable() && key.givesWholeKey();
+    return key != null && (isTable() || isUnique()) && key.givesWholeKey();
   }
 
   /** Whether it is a query that reads every row of a view, whatever the statement asks of it. */
@@ -198,7 +208,7 @@ public final class AccessPath {
 
   /** Whether the index has an entry for an item. */
   boolean indexes(Item item) {
-    return isTable() || (shape.absent(item) == 0 && shape.unusable(item) == 0);
+    return isTable() || (shape.absent(item) == 0 && (isUnique() || shape.unusable(item) == 0));
   }
 
   /** Whether no item that lacks all of the key attributes in a mask can match. */

@@ -81,7 +81,8 @@ public final class Candidate {
   /** The size of the whole table or index. */
   public Statistics size() {
     if (size == null) {
-      size = path.isTable() ? facts.table() : facts.statistics().of(path.index());
+      size =
+          path.isTable() || path.isUnique() ? facts.table() : facts.statistics().of(path.index());
     }
     return size;
   }

@@ -264,7 +264,8 @@ public final class CostModel {
     AccessPath path = candidate.path();
     boolean strong = facts.settings().readsStrongly(path.index());
     if (path.isGet()) {
-      return requests * Capacity.read((long) entryBytes, strong);
+      double guard = path.isUnique() ? Capacity.read(0, strong) : 0;
+      return requests * (guard + Capacity.read((long) entryBytes, strong));
     }
     boolean strongFetch = facts.settings().readsStrongly(path.request().table().primary());
     return readUnits(requests, entries, entryBytes, strong)

@@ -76,6 +76,13 @@ public final class CostRule implements IndexRule {
         && (isSmall(facts.table()) || (b.path().isKeyed() && deniesScans(facts.settings())))) {
       return false;
     }
+    if (b.path().isUnique()
+        && a.path().isKeyed()
+        && !a.path().isGet()
+        && a.requests() >= b.requests()) {
+      // A query could save only the guard's read, and may read many entries, or stale ones.
+      return false;
+    }
     boolean readsPartOfIt =
         b.requests() <= 1 && !a.path().isKeyed() && a.path().index().equals(b.path().index());
     return !readsPartOfIt

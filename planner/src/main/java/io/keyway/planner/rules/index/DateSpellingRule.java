@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Lists;
 import io.keyway.engine.model.Column;
 import io.keyway.engine.model.Index;
-import io.keyway.planner.sql.parse.Parser;
+import io.keyway.planner.sql.parse.Identifiers;
 import java.util.List;
 
 /**
@@ -27,7 +27,7 @@ final class DateSpellingRule implements IndexRule {
   public String explain(Candidate loser, Candidate winner) {
     String column = requireNonNull(loser.path().firstMixedDate(loser.facts().statistics()));
     return "Its key %s may hold mixed spellings of a date, and a keyed read would find only one."
-        .formatted(Parser.identifier(column));
+        .formatted(Identifiers.sql(column));
   }
 
   /** The date keys that must be all in Keyway's spelling, for a path's ranges or for its order. */

@@ -29,11 +29,15 @@ public final class IndexChooser {
   public IndexChooser(ReadRequest request) {
     this.request = request;
     this.indexes =
-        request.table().allIndexes().stream()
+        request.table().lookupKeys().stream()
             .sorted(comparing((Index i) -> i.kind() != Index.Kind.TABLE).thenComparing(Index::name))
             .toList();
     this.keyed = new KeyedPaths(request, indexes);
-    this.scans = indexes.stream().map(index -> new AccessPath(request, index, null)).toList();
+    this.scans =
+        indexes.stream()
+            .filter(index -> index.kind() != Index.Kind.UNIQUE)
+            .map(index -> new AccessPath(request, index, null))
+            .toList();
     this.singleGet = keyed.exact().stream().filter(this::isSingleGet).findFirst().orElse(null);
     request.unions().forEach(this::addUnion);
   }
@@ -142,6 +146,7 @@ public final class IndexChooser {
   private boolean isSingleGet(AccessPath path) {
     KeyMatch key = requireNonNull(path.key());
     return path.isGet()
+        && path.isTable()
         && request.hint().index() == null
         && key.alternatives().size() == 1
         && !key.uses(c -> c.source() == Condition.Source.JOIN || (c.isList() && c.listed() > 1));

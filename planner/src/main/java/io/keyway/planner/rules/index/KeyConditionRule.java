@@ -34,6 +34,9 @@ final class KeyConditionRule implements IndexRule {
     if (a.path().isGet() != b.path().isGet()) {
       return a.path().isGet();
     }
+    if (a.path().isGet() && (a.path().isUnique() || b.path().isUnique())) {
+      return a.path().isTable();
+    }
     return rank(a) == rank(b) ? a.strength() > b.strength() : rank(a) > rank(b);
   }
 
@@ -52,7 +55,7 @@ final class KeyConditionRule implements IndexRule {
       return "Its key serves only the view's own conditions, so it has the cost of reading the whole view.";
     }
     return winner.path().isGet()
-        ? Notes.GET_IS_SUREST
+        ? Notes.getIsSurest(winner.path())
         : "The %s narrows its key less than that of %s, so it has a higher cost."
             .formatted(Notes.giver(path), winner.path().name());
   }

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.keyway.engine.model.Index;
 import io.keyway.planner.sql.bind.Relation;
-import io.keyway.planner.sql.parse.Parser;
+import io.keyway.planner.sql.parse.Identifiers;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
@@ -22,7 +22,6 @@ final class Notes {
       "The first read did not reach the LIMIT at a low enough cost, so this one took over.";
   static final String NOT_NEEDED =
       "It was chosen, but the path that was tried first finished at a lower cost.";
-  static final String GET_IS_SUREST = "A get by the whole primary key has the most certain cost.";
 
   private Notes() {}
 
@@ -54,6 +53,11 @@ final class Notes {
             .formatted(list(index.partitionKey(), " and "), list(unproven, " and "));
   }
 
+  static String getIsSurest(AccessPath get) {
+    return "A get by %s has the most certain cost."
+        .formatted(get.isUnique() ? "a unique key" : "the whole primary key");
+  }
+
   static String attempt(@Nullable Attempt attempt) {
     if (attempt == null) {
       return "";
@@ -72,6 +76,10 @@ final class Notes {
     }
     if (steering == Relation.Steering.NAMED) {
       return "FROM names this index, so only the items that have its key are read.";
+    }
+    if (path.isUnique()) {
+      return "The %s gives the unique key %s. Its guard is read first, and names the item."
+          .formatted(giver(path), list(path.index().key(), ", "));
     }
     if (path.isKeyed()) {
       return path.isGet()
@@ -100,7 +108,7 @@ final class Notes {
         if (request.conditions().stream()
             .anyMatch(each -> each.mentions(c -> c.fixesOnlyStartOf(attribute)))) {
           return " Many values of %s can have the part that the WHERE gives. Give all of its parts, and take the last with SUBSTR or KEY_PART."
-              .formatted(Parser.identifier(attribute));
+              .formatted(Identifiers.sql(attribute));
         }
       }
     }
@@ -141,7 +149,7 @@ final class Notes {
     return column == null
         ? ""
         : " Its key %s may hold mixed spellings of a date, so it is read wide enough for them all, and gives no order."
-            .formatted(Parser.identifier(column));
+            .formatted(Identifiers.sql(column));
   }
 
   static String noPartitionKey(AccessPath path) {
@@ -170,7 +178,7 @@ final class Notes {
   }
 
   static String list(List<String> names, String separator) {
-    return names.stream().map(Parser::identifier).collect(joining(separator));
+    return names.stream().map(Identifiers::sql).collect(joining(separator));
   }
 
   private static String number(double units) {

@@ -56,7 +56,7 @@ final class SortOrderRule implements IndexRule {
   static GivenOrder givenBy(ReadRequest request, Index index, KeyMatch key) {
     GivenOrder order = ofColumns(request, index, key);
     // Only in a key is an attribute sure to have the type whose order its parts follow.
-    boolean inKey = order.entryOrder() != null;
+    boolean inKey = order.entryOrder() != null && index.kind() != Index.Kind.UNIQUE;
     return switch (request.orderKind()) {
       case COLUMNS -> order;
       case KEY_PARTS -> inKey ? order : GivenOrder.NONE;
@@ -75,7 +75,9 @@ final class SortOrderRule implements IndexRule {
       boolean read = false;
       for (int i = 0; i < next.length; i++) {
         // An index's entries may tie, and their order is then unspecified. The table's never do.
-        boolean unique = next[i] == attributes.size() && index.kind() == Index.Kind.TABLE;
+        boolean unique =
+            next[i] == attributes.size()
+                && (index.kind() == Index.Kind.TABLE || index.kind() == Index.Kind.UNIQUE);
         if (unique
             || constant.contains(wanted.column())
             || attributes.subList(0, next[i]).contains(wanted.column())) {

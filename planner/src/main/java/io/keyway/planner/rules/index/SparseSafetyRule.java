@@ -31,6 +31,7 @@ final class SparseSafetyRule implements IndexRule {
   public boolean forbids(Candidate candidate) {
     AccessPath path = candidate.path();
     return !path.isTable()
+        && !path.isUnique()
         && path.request().hint().steering() != Relation.Steering.NAMED
         && lostMatches(candidate) != null;
   }

@@ -32,7 +32,11 @@ final class Verdicts {
   }
 
   List<Verdict> all() {
-    List<Candidate> losers = scans.stream().map(this::bestForm).filter(c -> !isRead(c)).toList();
+    // A unique key has no scan, so it is shown only where the statement gives it.
+    Stream<Candidate> unique =
+        keyed.stream().filter(c -> c.path().isUnique()).map(this::bestForm).distinct();
+    List<Candidate> losers =
+        Stream.concat(scans.stream().map(this::bestForm), unique).filter(c -> !isRead(c)).toList();
     return Stream.concat(
             choice.reads().stream().map(read -> won(read, losers)), losers.stream().map(this::lost))
         .toList();

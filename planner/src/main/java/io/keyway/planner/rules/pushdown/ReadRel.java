@@ -88,7 +88,7 @@ public final class ReadRel extends AbstractRelNode {
 
   private boolean isKey(int field, Function<Index, List<String>> part) {
     String name = relation.columns().get(field).name();
-    return relation.table().allIndexes().stream()
+    return relation.table().lookupKeys().stream()
         .anyMatch(index -> part.apply(index).contains(name));
   }
 
@@ -102,6 +102,11 @@ public final class ReadRel extends AbstractRelNode {
             .toList(),
         sort,
         partOrder);
+  }
+
+  /** The same read with no conditions, and of the table itself. */
+  public ReadRel bareScan() {
+    return new ReadRel(this, relation.withoutIndexes(), List.of(), sort, null);
   }
 
   public ReadRel sorted(Sort by) {

@@ -4,14 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.reflect.Reflection;
 import io.keyway.engine.model.AttributeType;
 import io.keyway.engine.model.Bytes;
 import io.keyway.engine.model.ColumnType;
-import io.keyway.engine.model.KeywayException;
-import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Value;
-import io.keyway.engine.store.Snapshot;
 import io.keyway.planner.run.expression.Execution;
 import io.keyway.planner.run.expression.Expression;
 import io.keyway.planner.run.expression.UnsetParameter;
@@ -46,15 +42,12 @@ public final class KnownValues {
   /** The stand-ins that the running evaluation has read, by their labels. */
   private final Map<String, StandIn> read = new LinkedHashMap<>();
 
-  KnownValues(Execution real) {
+  public KnownValues(Execution real) {
     this.execution =
         real.withStandIns(
-            Reflection.newProxy(
-                Snapshot.class,
-                (snapshot, method, arguments) -> {
-                  throw new KeywayException(SqlState.NOT_SUPPORTED, "EXPLAIN reads no table.");
-                }),
-            slot -> new UnsetParameter(() -> use(StandIn.parameterLabel(slot + 1))));
+            Execution.noSnapshot(),
+            slot -> new UnsetParameter(() -> use(StandIn.parameterLabel(slot + 1))),
+            this::use);
   }
 
   /** The execution to evaluate with. Its snapshot refuses every call. */
@@ -149,6 +142,16 @@ public final class KnownValues {
   /** A value that shows as the stand-in, under the type that such a column is stored as. */
   public Value typed(StandIn standIn, ColumnType type) {
     return Attributes.verbatim(comparable(standIn, type, StandIn.Rank.MIDDLE));
+  }
+
+  /** The marked text of a value that is, or holds, a stand-in; null for any other value. */
+  public @Nullable String marksOf(Value value) {
+    Meaning meaning = meanings.get(value);
+    String text =
+        meaning != null
+            ? meaning.standIn().text()
+            : StandIn.isIn(value) ? ((Value.S) value).value() : null;
+    return text != null && meaning == null ? "'" + text + "'" : text;
   }
 
   /** Null for a value that is what it seems, or is text with marks in it. */

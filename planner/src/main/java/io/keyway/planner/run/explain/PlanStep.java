@@ -34,6 +34,12 @@ public record PlanStep(
     return new PlanStep(id, text, access, filter, inputs, rejected, source);
   }
 
+  /** This step and all below it, as ones that are not expected to run, and so list no requests. */
+  public PlanStep unsent() {
+    return new PlanStep(
+        id, text, access, filter, inputs.stream().map(PlanStep::unsent).toList(), rejected, null);
+  }
+
   public PlanStep withFilter(@Nullable String condition) {
     return new PlanStep(id, text, access, condition, inputs, rejected, requests);
   }

@@ -6,6 +6,7 @@ import io.keyway.engine.model.ColumnType;
 import io.keyway.engine.model.ColumnType.Kind;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
+import io.keyway.engine.model.StoredDates;
 import io.keyway.planner.api.Setting;
 import io.keyway.planner.sql.ast.Name;
 import io.keyway.planner.sql.bind.DocumentCall;
@@ -19,6 +20,8 @@ import io.keyway.planner.sql.value.Casts;
 import io.keyway.planner.sql.value.Document;
 import io.keyway.planner.sql.value.LikePattern;
 import io.keyway.planner.sql.value.SqlValues;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
@@ -133,6 +136,16 @@ public final class Compiler {
     }
     if (operator instanceof KeywayOperator.Outer outer) {
       return slots.read(new SlotAllocator.Outer(outer.variable(), outer.position()));
+    }
+    if (operator instanceof KeywayOperator.NextValue next) {
+      return (row, execution) -> execution.draw(next.sequence());
+    }
+    if (KeywayOperator.IN_UTC.equals(operator)) {
+      RexCall clock = (RexCall) nodes.get(0);
+      return clock(
+          requireNonNull(Types.kind(clock.getType())),
+          clock,
+          execution -> LocalDateTime.ofInstant(execution.instant(), ZoneOffset.UTC));
     }
     List<Expression> operands =
         call.isA(EQUALITIES)
@@ -274,12 +287,16 @@ public final class Compiler {
 
   /** The statement's time, to as many digits as an operand asks for. */
   private static Expression clock(Kind kind, RexCall call) {
+    return clock(kind, call, Execution::now);
+  }
+
+  private static Expression clock(Kind kind, RexCall call, Function<Execution, LocalDateTime> now) {
     int digits =
         call.getOperands().isEmpty()
             ? ColumnType.UNSPECIFIED
-            : RexLiteral.intValue(call.getOperands().get(0));
+            : Math.min(StoredDates.NANO_DIGITS, RexLiteral.intValue(call.getOperands().get(0)));
     ColumnType type = new ColumnType(kind, digits, ColumnType.UNSPECIFIED);
-    return (row, execution) -> Casts.cast(execution.now(), type);
+    return (row, execution) -> Casts.cast(now.apply(execution), type);
   }
 
   /** A cast that Calcite added, or one to an array or a row. */

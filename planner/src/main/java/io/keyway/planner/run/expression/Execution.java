@@ -1,7 +1,12 @@
 package io.keyway.planner.run.expression;
 
+import com.google.common.reflect.Reflection;
+import io.keyway.engine.model.KeywayException;
+import io.keyway.engine.model.Sequence;
+import io.keyway.engine.model.SqlState;
 import io.keyway.engine.store.Snapshot;
 import io.keyway.engine.store.Store;
+import io.keyway.engine.store.Transaction;
 import io.keyway.planner.api.Control;
 import io.keyway.planner.api.Settings;
 import io.keyway.planner.run.usage.Accounting;
@@ -13,6 +18,7 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +39,11 @@ public final class Execution {
   private @Nullable IdentityHashMap<Object, MemoryReservation> reservations;
   private @Nullable Set<Object> sighted;
   private @Nullable Instant now;
+  private @Nullable Transaction watcher;
+
+  /** Gives a stand-in for a value that is not known, by its label. Null in a real run. */
+  private @Nullable UnaryOperator<String> sketch;
+
   private boolean unbound;
   private int ticks;
 
@@ -55,12 +66,23 @@ public final class Execution {
   }
 
   /** A copy with another snapshot, in which each unbound parameter has a stand-in. */
-  public Execution withStandIns(Snapshot other, IntFunction<UnsetParameter> standIn) {
+  public Execution withStandIns(
+      Snapshot other, IntFunction<UnsetParameter> standIn, UnaryOperator<String> unknown) {
     @Nullable Object[] own = slots.clone();
     Arrays.setAll(own, slot -> slots[slot] == UNBOUND ? standIn.apply(slot) : slots[slot]);
     Execution copy = new Execution(environment, other, control, own);
     copy.now = instant();
+    copy.sketch = unknown;
     return copy;
+  }
+
+  /** A snapshot that refuses every call, for an execution that must read no table. */
+  public static Snapshot noSnapshot() {
+    return Reflection.newProxy(
+        Snapshot.class,
+        (snapshot, method, arguments) -> {
+          throw new KeywayException(SqlState.NOT_SUPPORTED, "No table is read here.");
+        });
   }
 
   public Snapshot snapshot() {
@@ -107,6 +129,31 @@ public final class Execution {
   /** Whether every parameter has a value, so that expressions can be evaluated. */
   public boolean isBound() {
     return !unbound;
+  }
+
+  /** The transaction that is to watch the rows of a query FOR UPDATE; null outside one. */
+  public @Nullable Transaction watcher() {
+    return watcher;
+  }
+
+  public void watchIn(Transaction transaction) {
+    watcher = transaction;
+  }
+
+  /**
+   * The next value of a sequence. An execution with stand-ins gets one of those, and draws nothing.
+   */
+  Object draw(Sequence sequence) {
+    if (sketch != null) {
+      return sketch.apply("next value of " + sequence.name());
+    }
+    if (settings().readOnly()) {
+      throw new KeywayException(
+          SqlState.READ_ONLY,
+          "The connection is read-only, so it cannot draw from sequence %s. Connect without read_only=true."
+              .formatted(sequence.name()));
+    }
+    return store().sequences().next(sequence);
   }
 
   /** The local time, the same throughout the statement. */

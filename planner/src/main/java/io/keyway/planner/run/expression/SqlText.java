@@ -106,6 +106,9 @@ public final class SqlText {
     SqlOperator operator = call.getOperator();
     List<RexNode> operands = call.getOperands();
     String name = operator.getName();
+    if (operator instanceof KeywayOperator.NextValue) {
+      return name;
+    }
     if (operator instanceof KeywayOperator.Outer outer) {
       return outer.sql();
     }

@@ -81,7 +81,7 @@ final class OptionalFilters {
   private static boolean mentionsKey(RexNode condition, Relation relation) {
     return RexNodes.columns(condition).asList().stream()
         .map(field -> relation.columns().get(field).name())
-        .anyMatch(name -> relation.table().allIndexes().stream().anyMatch(i -> i.isKey(name)));
+        .anyMatch(name -> relation.table().lookupKeys().stream().anyMatch(i -> i.isKey(name)));
   }
 
   private static List<List<RexNode>> with(List<List<RexNode>> cases, List<RexNode> more) {

@@ -134,10 +134,16 @@ final class PathReader {
     return rows(execution.snapshot().scan(table, path.index(), segment, segments, filtered), own);
   }
 
+  RowCursor scanAfter(List<Value> key) {
+    return rows(execution.snapshot().scanAfter(table, key, options), execution);
+  }
+
   private RowCursor getAll(List<KeyRange> keys, List<RelFieldCollation> order) {
     count(UsageTotals.Measure.REQUESTS, keys.size());
     ItemCursor items =
-        new FetchCursor(path, FetchCursor.keys(table, keys), key -> true, options, execution);
+        path.isUnique()
+            ? new UniqueKeyCursor(path, keys, options, execution)
+            : new FetchCursor(path, FetchCursor.keys(table, keys), key -> true, options, execution);
     RowCursor rows = rows(items, execution);
     if (order.isEmpty()) {
       return rows;
@@ -169,7 +175,11 @@ final class PathReader {
     }
     execution.tick();
     count(UsageTotals.Measure.REQUESTS, 1);
-    Item item = execution.snapshot().get(table, KeyRanges.leading(range), options);
+    List<Value> key = KeyRanges.leading(range);
+    Item item =
+        path.isUnique()
+            ? execution.snapshot().getByUniqueKey(table, path.index(), List.of(key), options).get(0)
+            : execution.snapshot().get(table, key, options);
     @Nullable Object[] row = item == null ? null : row(item, execution);
     count(UsageTotals.Measure.ROWS_OUT, row == null ? 0 : 1);
     return row == null ? RowCursors.EMPTY : RowCursor.of(List.<@Nullable Object[]>of(row));

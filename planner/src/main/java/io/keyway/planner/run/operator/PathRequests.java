@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
 import io.keyway.engine.model.ColumnType;
+import io.keyway.engine.model.GuardTable;
 import io.keyway.engine.model.Index;
 import io.keyway.engine.model.Limits;
 import io.keyway.engine.model.Table;
+import io.keyway.engine.model.UniqueKey;
 import io.keyway.engine.model.Value;
 import io.keyway.engine.request.ApiRequest;
 import io.keyway.engine.request.KeySpan;
@@ -49,6 +51,7 @@ import org.apache.calcite.rex.RexSubQuery;
  * @param gates the conditions that do not read the row, unless they are known to hold
  * @param joinKeys names each value of the tuples that a lookup join supplies
  * @param limit the most rows that are wanted; infinite if that is not known
+ * @param resumes whether it is a scan with START AFTER
  */
 record PathRequests(
     Candidate candidate,
@@ -58,6 +61,7 @@ record PathRequests(
     SqlText text,
     double limit,
     Choice choice,
+    boolean resumes,
     Execution execution)
     implements RequestSource {
 
@@ -100,13 +104,14 @@ record PathRequests(
         path.isKeyed()
             ? keys.ranges().stream().map(range -> new KeySpan(table, path.index(), range)).toList()
             : List.of();
-    List<ApiRequest> requests = requests(spans, options);
+    List<ApiRequest> requests =
+        path.isUnique() ? guardRequests(spans, options, place) : requests(spans, options);
     if (requests.isEmpty()) {
       return List.of();
     }
 
     Set<RexNode> left = new LinkedHashSet<>(gates);
-    if (!spans.stream().allMatch(KeySpan::isExact)) {
+    if (!path.isUnique() && !spans.stream().allMatch(KeySpan::isExact)) {
       left.addAll(keyConditions(path.index().sortKey()));
     }
     keys.unserved().forEach(comparison -> left.add(compiled.translator().sql(comparison)));
@@ -119,6 +124,13 @@ record PathRequests(
       afterwards.add("Merge the results into the ORDER BY's order");
     }
     List<String> notes = notes(place, requests.get(0));
+    if (path.isUnique()) {
+      Table guards = GuardTable.of(table);
+      notes.add(0, "Reads the guards of %s.".formatted(Name.display(path.index().name())));
+      return List.of(
+          new RequestStep(guards, guards.primary(), requests, notes, List.of()),
+          holders(place, selection, (ApiRequest.Get) requests.get(0), afterwards));
+    }
     if (!path.fetches()) {
       return List.of(new RequestStep(table, path.index(), requests, notes, afterwards));
     }
@@ -150,7 +162,22 @@ record PathRequests(
                       .ifPresent(out))
           .toList();
     }
-    List<List<Value>> keys = spans.stream().map(span -> KeyRanges.leading(span.range())).toList();
+    return gets(
+        table, spans.stream().map(span -> KeyRanges.leading(span.range())).toList(), options);
+  }
+
+  private List<ApiRequest> guardRequests(List<KeySpan> spans, ReadOptions options, Place place) {
+    Table table = candidate.path().request().table();
+    UniqueKey key = new UniqueKey(table, candidate.path().index());
+    return gets(
+        GuardTable.of(table),
+        Lists.transform(
+            spans,
+            span -> GuardTable.key(key.guardFor(span.range().partition(), place.known()::marksOf))),
+        options.with(Selection.ALL));
+  }
+
+  private List<ApiRequest> gets(Table table, List<List<Value>> keys, ReadOptions options) {
     return isKeyedBy(Condition.Source.JOIN) || isKeyedByList()
         ? Lists.partition(keys, Limits.BATCH_KEYS).stream()
             .<ApiRequest>map(batch -> ReadRequests.get(table, batch, true, options))
@@ -220,7 +247,9 @@ record PathRequests(
       notes.add("If the page has too few rows, the next starts from its LastEvaluatedKey.");
     }
     int segments = candidate.path().isKeyed() ? 1 : ParallelScan.segments(candidate);
-    if (segments > 1) {
+    if (resumes) {
+      notes.add("After the first page, ExclusiveStartKey has the key from START AFTER.");
+    } else if (segments > 1) {
       notes.add(
           "Keyway splits it into %s parts, with Segment and TotalSegments.".formatted(segments));
     }
@@ -236,7 +265,29 @@ record PathRequests(
     return notes;
   }
 
-  private RequestStep fetch(Place place, Selection selection, List<String> afterwards) {
+  /** The read of the items that the guards name. */
+  private RequestStep holders(
+      Place place, Selection selection, ApiRequest.Get guards, List<String> afterwards) {
+    Table table = candidate.path().request().table();
+    return new RequestStep(
+        table,
+        table.primary(),
+        List.of(
+            ReadRequests.get(
+                table,
+                List.of(keyFrom(place)),
+                guards.batch(),
+                options(table.primary(), selection))),
+        List.of(
+            "Reads the item that each guard of step %s names, if there is one."
+                .formatted(place.number())),
+        Lists.asList(
+            "Drop an item that no longer has its guard's value",
+            afterwards.toArray(String[]::new)));
+  }
+
+  /** A table key that the path's first step gives. */
+  private List<Value> keyFrom(Place place) {
     Table table = candidate.path().request().table();
     List<Value> key = new ArrayList<>();
     for (String name : table.primary().key()) {
@@ -244,6 +295,12 @@ record PathRequests(
       StandIn standIn = StandIn.of(Name.display(name) + " from step " + place.number());
       key.add(place.known().typed(standIn, type));
     }
+    return key;
+  }
+
+  private RequestStep fetch(Place place, Selection selection, List<String> afterwards) {
+    Table table = candidate.path().request().table();
+    List<Value> key = keyFrom(place);
     ReadOptions options = options(table.primary(), selection);
     return new RequestStep(
         table,

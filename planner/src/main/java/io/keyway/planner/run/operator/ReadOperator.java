@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Lists;
 import io.keyway.engine.model.Item;
 import io.keyway.engine.model.Table;
+import io.keyway.engine.model.Value;
 import io.keyway.engine.store.KeyRange;
 import io.keyway.planner.api.RowCursor;
 import io.keyway.planner.rules.index.AccessPath;
@@ -61,6 +62,9 @@ public final class ReadOperator extends Operator {
 
   private record Expected(double lookups, List<String> names) {}
 
+  /** The key after which a scan resumes; empty for its first page. */
+  private record Start(List<Value> key) {}
+
   /** No row past {@code bounds} will be asked for. */
   public ReadOperator(TableRead read, LimitOperator.Bounds bounds, Compiler compiler) {
     List<String> names =
@@ -115,6 +119,11 @@ public final class ReadOperator extends Operator {
   /** Gives a lookup the tuples to read next. */
   void supply(List<@Nullable Object[]> tuples, Execution execution) {
     execution.set(batchSlot, new Batch(tuples));
+  }
+
+  /** Makes a scan go through the table in one order, from just past a key. */
+  void startAfter(List<Value> key, Execution execution) {
+    execution.set(batchSlot, new Start(key));
   }
 
   /** Tells a lookup how many tuples to price in {@link #explain}, and what their values are. */
@@ -227,6 +236,12 @@ public final class ReadOperator extends Operator {
 
   private RowCursor read(Candidate read, PathReader reader, Execution execution) {
     AccessPath path = read.path();
+    if (execution.get(batchSlot) instanceof Start start) {
+      return RowCursors.counted(
+          path,
+          execution,
+          e -> start.key().isEmpty() ? reader.scan(0, 1, e) : reader.scanAfter(start.key()));
+    }
     return path.isKeyed()
         ? read(path, read.ranges(), reader, execution)
         : RowCursors.counted(path, execution, e -> ParallelScan.open(reader, read, e));
@@ -276,6 +291,7 @@ public final class ReadOperator extends Operator {
         conditions.text(execution),
         bounds.isKnown(execution) ? (double) bounds.end(execution) : Double.POSITIVE_INFINITY,
         choice(execution),
+        execution.get(batchSlot) instanceof Start,
         execution);
   }
 

@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import io.keyway.engine.model.Column;
 import io.keyway.engine.model.ColumnType;
+import io.keyway.engine.model.Identity;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
@@ -46,7 +48,7 @@ record AssignmentTarget(Column column, List<DocumentEdits.Step> path, boolean ve
    * and {@code _item.x} is attribute x.
    */
   static AssignmentTarget of(Command.Path written, Table table, Name alias) {
-    SqlIdentifier id = written.column();
+    SqlIdentifier id = withoutSchema(written.column(), alias);
     int first = id.names.size() > 1 && Name.of(id, 0).matches(alias.text()) ? 1 : 0;
     List<DocumentEdits.Step> path = new ArrayList<>();
     for (int part = first + 1; part < id.names.size(); part++) {
@@ -153,6 +155,17 @@ record AssignmentTarget(Column column, List<DocumentEdits.Step> path, boolean ve
     }
   }
 
+  /** Refuses any value but DEFAULT for a column that is GENERATED ALWAYS. */
+  static void requireAssignable(SqlNode value, Column column, Table table) {
+    Identity identity = table.details().identities().get(column.name());
+    if (identity != null && identity.always() && value.getKind() != SqlKind.DEFAULT) {
+      throw new KeywayException(
+          SqlState.GENERATED_ALWAYS,
+          "Column %s of %s is GENERATED ALWAYS. Leave it out, give it DEFAULT, or insert with OVERRIDING SYSTEM VALUE."
+              .formatted(column.name(), table.name()));
+    }
+  }
+
   static KeywayException holdsNoDocument(Column column) {
     return new KeywayException(
         SqlState.BAD_CAST,
@@ -174,5 +187,14 @@ record AssignmentTarget(Column column, List<DocumentEdits.Step> path, boolean ve
               .formatted(column.name(), column.type()));
     }
     return this;
+  }
+
+  /** {@code public.t.c} as {@code t.c}, where t is the table that is written. */
+  static SqlIdentifier withoutSchema(SqlIdentifier id, Name alias) {
+    return id.names.size() > 2
+            && Name.of(id, 0).matches(Name.PUBLIC)
+            && Name.of(id, 1).matches(alias.text())
+        ? id.getComponent(1, id.names.size())
+        : id;
   }
 }

@@ -26,6 +26,7 @@ import io.keyway.planner.run.operator.ValuesOperator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,7 +73,7 @@ record ChangeRequests(
               ? "This is for one row of %s. %s".formatted(origin, grouping())
               : "Written only if %s finds the item, and it matches.".formatted(origin));
     }
-    if (changes.steps().stream().anyMatch(item -> !item.expected().isEmpty())) {
+    if (changes.steps().stream().anyMatch(item -> !item.expected().isEmpty() && !item.fillsGap())) {
       notes.add(
           "The condition fails if an attribute has changed since it was read; one that was absent is tested with attribute_not_exists.");
     }
@@ -86,7 +87,8 @@ record ChangeRequests(
     if (held) {
       notes.add("Sent at COMMIT, in one TransactWriteItems with any other writes.");
     }
-    return steps(changes, held, notes);
+    GuardRequests guards = new GuardRequests(change.table(), changes, place);
+    return Stream.concat(guards.reads().stream(), steps(guards, held, notes).stream()).toList();
   }
 
   /** Names the steps that give the rows. Of an index's read and its fetch, that is the fetch. */
@@ -113,19 +115,23 @@ record ChangeRequests(
         : "Each row is written without a transaction.";
   }
 
-  private List<RequestStep> steps(Changes changes, boolean held, List<String> notes) {
+  private List<RequestStep> steps(GuardRequests guards, boolean held, List<String> notes) {
+    Changes changes = guards.changes();
+    notes.addAll(guards.notes());
     Table table = change.table();
-    List<ItemChange> items = changes.steps();
+    List<ItemChange> items = guards.items();
     // Asking the store would send a request, so a compatible server is taken to have them.
     boolean transactions = execution.settings().is(Setting.TRANSACTIONS);
     boolean atomic = items.size() == 1 || (transactions && WriteRequests.fitTransaction(items));
     List<RequestStep> steps = new ArrayList<>();
     if (held || !atomic) {
-      List<List<Value>> keys = Lists.transform(WriteRequests.inserts(items), ItemChange::key);
+      List<List<Value>> keys =
+          Lists.transform(WriteRequests.inserts(changes.steps()), ItemChange::key);
       steps.add(
           step(
               ReadRequests.gets(table, keys, WriteRequests.keyCheck(Meter.NONE)),
               List.of("Checks that the new keys are free.")));
+      steps.add(guards.check());
     }
     if (items.size() == 1 && items.get(0).isIdle()) {
       // It only checks its item, which takes a request only beside a transaction's other writes.
@@ -141,7 +147,9 @@ record ChangeRequests(
               : "These writes are not atomic.";
       steps.add(
           step(
-              WriteRequests.nonAtomic(changes, transactions),
+              table.uniqueKeys().isEmpty()
+                  ? WriteRequests.nonAtomic(changes, transactions)
+                  : guards.nonAtomic(),
               Lists.asList(lack, notes.toArray(String[]::new))));
     }
     return steps.stream().filter(step -> !step.requests().isEmpty()).toList();

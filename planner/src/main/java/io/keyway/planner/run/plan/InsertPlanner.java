@@ -14,6 +14,7 @@ import io.keyway.planner.run.expression.Expression;
 import io.keyway.planner.run.operator.Operator;
 import io.keyway.planner.run.operator.ValuesOperator;
 import io.keyway.planner.sql.ast.Name;
+import io.keyway.planner.sql.ast.OverridingInsert;
 import io.keyway.planner.sql.ast.PartiQl;
 import io.keyway.planner.sql.bind.Binder;
 import io.keyway.planner.sql.bind.CatalogLookup;
@@ -63,8 +64,9 @@ final class InsertPlanner {
       return fromQuery(insert, given);
     }
     List<SqlNode> rows = ((SqlCall) insert.getSource()).getOperandList();
-    Operator source =
-        values(rows.stream().map(row -> ((SqlCall) row).getOperandList()).toList(), given);
+    List<List<SqlNode>> cells = rows.stream().map(row -> ((SqlCall) row).getOperandList()).toList();
+    Operator source = values(cells, given);
+    cells.forEach(row -> requireAssignable(insert, row, given));
     return planned(
         insert,
         source,
@@ -77,6 +79,7 @@ final class InsertPlanner {
     CopiedColumns copied = new CopiedColumns(table, sampled, query);
     List<Column> columns = insert.getTargetColumnList() == null ? copied.unlisted(given) : given;
     checkCount(query.columns().size(), columns);
+    requireAssignable(insert, Collections.nCopies(columns.size(), insert.getSource()), columns);
     List<AssignmentTarget> targets = new ArrayList<>();
     for (Column column : columns) {
       targets.add(AssignmentTarget.of(column).from(query.columns().get(targets.size()).type()));
@@ -93,6 +96,24 @@ final class InsertPlanner {
       Operator source,
       List<AssignmentTarget> targets,
       ItemAssembler.Copying copying) {
+    return new Planned(source, change(insert, targets, copying));
+  }
+
+  /** The values of a MERGE's INSERT, each with its column. */
+  SetClause assignments(SqlInsert insert, List<SqlNode> values) {
+    List<Column> columns = given(insert);
+    checkCount(values.size(), columns);
+    requireAssignable(insert, values, columns);
+    List<SqlNode> rewritten = new ArrayList<>();
+    for (int i = 0; i < values.size(); i++) {
+      AssignmentTarget.requireFits(values.get(i), columns.get(i));
+      rewritten.add(binder.value(values.get(i), columns.get(i), table));
+    }
+    return new SetClause(columns.stream().map(AssignmentTarget::of).toList(), rewritten);
+  }
+
+  TableChange.Insert change(
+      SqlInsert insert, List<AssignmentTarget> targets, ItemAssembler.Copying copying) {
     ItemAssembler items =
         new ItemAssembler(
             table,
@@ -100,7 +121,7 @@ final class InsertPlanner {
             targets,
             copying,
             defaults(Lists.transform(targets, AssignmentTarget::column)));
-    return new Planned(source, new TableChange.Insert(table, insert.isUpsert(), items));
+    return new TableChange.Insert(table, insert.isUpsert(), items);
   }
 
   private List<Column> given(SqlInsert insert) {
@@ -126,7 +147,12 @@ final class InsertPlanner {
 
   private ItemAssembler.@Nullable Defaults defaults(List<Column> given) {
     List<Column> columns =
-        table.columns().stream().filter(c -> c.defaultSql() != null && !given.contains(c)).toList();
+        table.columns().stream()
+            .filter(
+                c ->
+                    (c.defaultSql() != null || table.details().identities().containsKey(c.name()))
+                        && !given.contains(c))
+            .toList();
     SqlNode byDefault = SqlStdOperatorTable.DEFAULT.createCall(SqlParserPos.ZERO);
     return columns.isEmpty()
         ? null
@@ -142,7 +168,7 @@ final class InsertPlanner {
       checkCount(row.size(), columns);
       for (int i = 0; i < row.size(); i++) {
         AssignmentTarget.requireFits(row.get(i), columns.get(i));
-        SqlNode value = binder.value(row.get(i), columns.get(i));
+        SqlNode value = binder.value(row.get(i), columns.get(i), table);
         RexNode node = Binder.plain(value);
         plain.add(node);
         if (node == null) {
@@ -168,8 +194,16 @@ final class InsertPlanner {
       }
     }
     return new ValuesOperator(
-        Lists.partition(cells, columns.size()).stream().map(List::copyOf).toList(),
+        columns.isEmpty()
+            ? List.of(List.of())
+            : Lists.partition(cells, columns.size()).stream().map(List::copyOf).toList(),
         query == null ? null : operators.query(query.rel()));
+  }
+
+  private void requireAssignable(SqlInsert insert, List<SqlNode> values, List<Column> columns) {
+    for (int i = 0; i < values.size() && !(insert instanceof OverridingInsert); i++) {
+      AssignmentTarget.requireAssignable(values.get(i), columns.get(i), table);
+    }
   }
 
   private void checkCount(int values, List<Column> columns) {

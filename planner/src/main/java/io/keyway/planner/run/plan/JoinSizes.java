@@ -54,6 +54,9 @@ final class JoinSizes {
     if (given.containsAll(table.primary().key())) {
       return 1;
     }
+    if (table.uniqueKeys().stream().anyMatch(key -> given.containsAll(key.key()))) {
+      return 1;
+    }
     for (Index index : table.allIndexes()) {
       if (given.containsAll(index.partitionKey())) {
         Statistics statistics = store.statistics(table, index);

@@ -85,9 +85,13 @@ final class OperatorBuilder {
 
   /** The operator for a whole query or subquery. */
   Operator query(RelNode query) {
+    return query(query, all(query));
+  }
+
+  Operator query(RelNode query, ImmutableBitSet needed) {
     RelNode pushed = PushDownRules.apply(query);
     graph.joins(pushed);
-    return build(pushed, all(query));
+    return build(pushed, needed);
   }
 
   ReadGraphBuilder graph() {

@@ -4,28 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import io.keyway.engine.model.Catalog;
 import io.keyway.engine.model.ColumnType;
-import io.keyway.engine.model.Index;
-import io.keyway.engine.model.Table;
-import io.keyway.engine.store.Footprint;
-import io.keyway.engine.store.Meter;
 import io.keyway.engine.store.Snapshot;
 import io.keyway.engine.store.Transaction;
 import io.keyway.planner.api.Control;
-import io.keyway.planner.api.Progress;
 import io.keyway.planner.api.ResultColumn;
 import io.keyway.planner.api.RowCursor;
-import io.keyway.planner.api.Spending;
 import io.keyway.planner.run.explain.Explanation;
 import io.keyway.planner.run.explain.PlanStep;
 import io.keyway.planner.run.expression.Environment;
 import io.keyway.planner.run.expression.Execution;
 import io.keyway.planner.run.operator.Operator;
 import io.keyway.planner.run.operator.ReadOperator;
-import io.keyway.planner.run.usage.Accounting;
+import io.keyway.planner.run.operator.WatchOperator;
 import io.keyway.planner.run.usage.KnownRead;
 import io.keyway.planner.run.usage.StatementOutline;
-import io.keyway.planner.run.usage.StatementUse;
-import io.keyway.planner.run.usage.UsageTotals;
 import io.keyway.planner.sql.bind.Binder;
 import io.keyway.planner.sql.bind.Parameters;
 import io.keyway.planner.sql.parse.NormalizedSql;
@@ -39,14 +31,14 @@ import org.jspecify.annotations.Nullable;
 public final class Plan {
 
   private final Operator source;
-  private final @Nullable TableChange change;
+  private final @Nullable WritePlan write;
   private final List<ResultColumn> columns;
   private final Parameters parameters;
   private final List<@Nullable ColumnType> parameterTypes;
   private final BitSet pinned;
   private final @Nullable StatementOutline outline;
   private final List<ReadOperator> reads;
-  private final Footprint footprint;
+
   private final boolean readsNothing;
   private final int slots;
   private final long catalogVersion;
@@ -55,8 +47,9 @@ public final class Plan {
 
   Plan(
       Operator source,
-      @Nullable TableChange change,
+      @Nullable WritePlan write,
       List<ResultColumn> columns,
+      boolean readsNothing,
       Binder binder,
       String sql,
       int slots,
@@ -65,26 +58,28 @@ public final class Plan {
       ScanGuard scans,
       ReadGraphBuilder graph) {
     this.source = source;
-    this.change = change;
+    this.write = write;
     this.columns = columns;
     this.parameters = binder.parameters();
     this.parameterTypes = parameters.types();
     this.pinned = binder.pinned();
     this.outline =
-        change == null && binder.uses().isEmpty()
+        write == null && binder.uses().isEmpty()
             ? null
             : new StatementOutline(
-                NormalizedSql.of(sql), change == null ? null : change.shape(), graph.graph());
+                NormalizedSql.of(sql),
+                write == null ? null : write.change().shape(),
+                graph.graph());
     this.reads = graph.operators();
-    this.footprint = change == null ? Footprint.UNKNOWN : change.footprint(binder::mentions);
-    this.readsNothing = binder.uses().isEmpty();
+
+    this.readsNothing = readsNothing;
     this.slots = slots;
     this.catalogVersion = catalogVersion;
     this.sizes = sizes;
     this.scans = scans;
   }
 
-  /** The result's columns; none for a write. */
+  /** The result's columns; none for a write without RETURNING. */
   public List<ResultColumn> columns() {
     return columns;
   }
@@ -102,7 +97,12 @@ public final class Plan {
   }
 
   public boolean writes() {
-    return change != null;
+    return write != null;
+  }
+
+  /** Whether it is a query FOR UPDATE. */
+  public boolean watches() {
+    return source instanceof WatchOperator;
   }
 
   /** Whether it reads no table, as an INSERT of VALUES does not. */
@@ -118,6 +118,11 @@ public final class Plan {
   /** What an execution's values tell of each read in the {@link #outline}. */
   public List<KnownRead> knownReads(Execution execution) {
     return reads.stream().map(read -> read.known(execution)).toList();
+  }
+
+  /** Whether it is an UPDATE that adds to an item's numbers, and so need not read the item. */
+  public boolean addsInPlace() {
+    return write != null && write.increment() != null;
   }
 
   /** About how many rows it gives or writes. */
@@ -148,7 +153,7 @@ public final class Plan {
         execution.unbind(slot);
       } else if (value != null) {
         Object checked = value instanceof Number ? Casts.number(value) : value;
-        execution.set(slot, type == null ? checked : Casts.coerce(checked, type.kind()));
+        execution.set(slot, type == null ? checked : Casts.coerce(checked, type));
       }
       slot++;
     }
@@ -179,33 +184,13 @@ public final class Plan {
     }
   }
 
-  /**
-   * Runs a write, and returns its update count. It reads a snapshot, so it never meets its own
-   * changes.
-   */
-  public long write(Transaction transaction, Execution execution) {
+  /** Runs a write. It reads a snapshot, so it never meets its own changes. */
+  public Written write(Transaction transaction, Execution execution) {
     try {
-      return write(requireNonNull(change), transaction, execution);
+      return requireNonNull(write).run(source, transaction, execution);
     } finally {
       execution.release();
     }
-  }
-
-  private long write(TableChange writer, Transaction transaction, Execution execution) {
-    long start = execution.accounting().counters(writer) == null ? 0 : System.nanoTime();
-    long count;
-    try (RowCursor rows = source.open(execution)) {
-      Writes writes = new Writes(writer, rows, execution);
-      transaction.writeEach(
-          writer.table(), writes, footprint, new WriteMeter(writer.table(), execution));
-      count = writes.count();
-    }
-    Accounting.Counters counters = execution.accounting().counters(writer);
-    if (counters != null) {
-      counters.rowsOut = count;
-      counters.nanos = System.nanoTime() - start;
-    }
-    return count;
   }
 
   /** EXPLAIN's rows. Under ANALYZE the plan runs first, and a write needs a transaction. */
@@ -217,7 +202,8 @@ public final class Plan {
       long start = System.nanoTime();
       admit(execution, start);
       execution.accounting().startProfiling();
-      long rows = writes() ? write(requireNonNull(transaction), execution) : count(execution);
+      long rows =
+          writes() ? write(requireNonNull(transaction), execution).count() : count(execution);
       execution.accounting().ended(rows, start);
       // A read may have been given up for another, which the steps then show.
       root = explain(execution);
@@ -238,52 +224,6 @@ public final class Plan {
   }
 
   PlanStep explain(Execution execution) {
-    PlanStep read = source.explain(execution);
-    if (change == null) {
-      return read;
-    }
-    return PlanStep.of(change, change.words(), List.of(read))
-        .withRequests(new ChangeRequests(change, footprint, source, read, execution))
-        .withInputs(WriteSteps.of(change, source.estimate(execution), execution));
-  }
-
-  /** Passes the store's warnings on, and counts each index's writes under the index. */
-  private record WriteMeter(Table table, Execution execution) implements Meter {
-    @Override
-    public void charge(Index index, long items, double units) {
-      StatementUse use = execution.accounting().use();
-      if (use != null) {
-        use.totals().add(UsageTotals.Measure.WRITE_UNITS, units);
-      }
-      Spending spending = execution.control().spending();
-      if (spending != null) {
-        spending.wrote(units);
-      }
-      // Steps are told apart by identity, and the store's index may only equal the plan's.
-      Index planned = table.primary();
-      for (Index other : table.indexes()) {
-        planned = other.id() == index.id() ? other : planned;
-      }
-      Accounting.Counters counters = execution.accounting().counters(planned);
-      if (counters != null) {
-        counters.rowsOut += items;
-        counters.units += units;
-      }
-    }
-
-    @Override
-    public void warn(String message) {
-      execution.control().warn(message);
-    }
-
-    @Override
-    public void check() {
-      execution.control().check();
-    }
-
-    @Override
-    public void progress(String task, double fraction) {
-      execution.control().report(new Progress(task, fraction));
-    }
+    return write == null ? source.explain(execution) : write.explain(source, execution);
   }
 }

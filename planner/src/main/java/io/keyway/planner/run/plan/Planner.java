@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import io.keyway.engine.model.Catalog;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
@@ -12,8 +14,10 @@ import io.keyway.engine.store.SchemaStore;
 import io.keyway.engine.store.Store;
 import io.keyway.planner.api.ResultColumn;
 import io.keyway.planner.run.expression.SlotAllocator;
+import io.keyway.planner.run.operator.ItemExpression;
 import io.keyway.planner.run.operator.Operator;
 import io.keyway.planner.run.operator.SystemTable;
+import io.keyway.planner.run.operator.WatchOperator;
 import io.keyway.planner.sql.ast.Command;
 import io.keyway.planner.sql.ast.Name;
 import io.keyway.planner.sql.ast.PartiQl;
@@ -21,15 +25,18 @@ import io.keyway.planner.sql.ast.Source;
 import io.keyway.planner.sql.bind.Binder;
 import io.keyway.planner.sql.bind.CatalogLookup;
 import io.keyway.planner.sql.bind.Relation;
+import io.keyway.planner.sql.bind.RexNodes;
 import io.keyway.planner.sql.bind.SystemCatalog;
 import io.keyway.planner.sql.function.Type;
+import io.keyway.planner.sql.parse.Parser;
 import io.keyway.planner.sql.parse.StatementShape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlInsert;
 import org.apache.calcite.sql.SqlNode;
@@ -43,12 +50,15 @@ import org.jspecify.annotations.Nullable;
 public final class Planner {
   private final SchemaStore schemas;
   private final Catalog catalog;
+  private final Map<String, Map<String, SystemTable>> systemSchemas;
   private final String sql;
   private final Binder binder;
   private final SlotAllocator slots;
   private final JoinSizes sizes;
   private final OperatorBuilder operators;
   private boolean hasExplain;
+  private Command.@Nullable Returned returned;
+  private @Nullable PlannedIncrement increment;
 
   public Planner(
       Store store,
@@ -77,6 +87,7 @@ public final class Planner {
       List<Type> parameters) {
     this.schemas = schemas;
     this.catalog = catalog;
+    this.systemSchemas = systemSchemas;
     this.sql = shape.sql();
     this.slots = new SlotAllocator(shape.parameters() + shape.literals().size());
     this.sizes = sizes;
@@ -103,12 +114,22 @@ public final class Planner {
   }
 
   public Plan plan(Command.Data statement) {
+    if (statement instanceof Command.Returned whole) {
+      returned = whole;
+      return plan(whole.write());
+    }
     if (statement instanceof Command.Query query) {
-      Binder.Query bound = binder.query(query.query());
-      return finish(operators.query(bound.rel()), null, bound.columns());
+      return query(query);
     }
     if (statement instanceof Command.Insert insert) {
       return insert(insert.insert());
+    }
+    if (statement instanceof Command.OnConflict conflict) {
+      return finish(merging(insertedInto(conflict.insert())).plan(conflict));
+    }
+    if (statement instanceof Command.Merge merge) {
+      return finish(
+          merging(CatalogLookup.table(catalog, Name.inPublic(merge.table()))).plan(merge));
     }
     if (statement instanceof Command.Update update) {
       return update(update);
@@ -117,6 +138,80 @@ public final class Planner {
       return onItems(check.target(), TableChange.Check::new);
     }
     return onItems(((Command.Delete) statement).target(), TableChange.Delete::new);
+  }
+
+  private Plan query(Command.Query query) {
+    List<Name> locked = query.locked();
+    List<Table> watched =
+        locked == null ? List.of() : LockedTables.addTo(query.query(), locked, catalog);
+    Binder.Query bound = binder.query(query.query());
+    List<SqlNode> after = query.after();
+    Operator rows =
+        after == null
+            ? operators.query(bound.rel())
+            : new ResumedScans(binder, operators).plan(bound.rel(), after);
+    int width = bound.columns().size() - watched.size();
+    return finish(
+        watched.isEmpty() ? rows : new WatchOperator(rows, width, watched),
+        null,
+        List.copyOf(bound.columns().subList(0, width)));
+  }
+
+  /** Plans a CHECK's condition. The table need not be in the catalog as it is given. */
+  public ItemExpression condition(Table table, String text) {
+    Planner own = over(table, "(" + text + "\n) AND TRUE");
+    ItemExpression condition = own.expression("A CHECK");
+    if (own.varies()
+        || !condition.attributes().stream().allMatch(name -> table.column(name) != null)) {
+      throw new KeywayException(
+          SqlState.NOT_SUPPORTED,
+          "A CHECK reads only declared columns, and no sequence or random value.");
+    }
+    return condition;
+  }
+
+  /** The same for the USING of a change of type. */
+  public ItemExpression conversion(Table table, String text) {
+    return over(table, text).expression("USING");
+  }
+
+  private Planner over(Table table, String text) {
+    StatementShape shape =
+        new StatementShape("SELECT (%s\n) FROM %s".formatted(text, Name.quote(table.name())));
+    Map<String, Table> tables =
+        Maps.asMap(
+            Sets.union(catalog.tables().keySet(), Set.of(table.name())),
+            name -> name.equals(table.name()) ? table : requireNonNull(catalog.tables().get(name)));
+    return new Planner(schemas, sizes, catalog.withTables(tables), systemSchemas, shape, List.of());
+  }
+
+  private ItemExpression expression(String clause) {
+    if (binder.query(Parser.query(sql)).rel() instanceof Project project
+        && !project.containsOver()
+        && project.getInput() instanceof TableScan scan
+        && RexNodes.subqueries(project.getProjects()).isEmpty()) {
+      return new ItemExpression(
+          scan.getTable().unwrapOrThrow(Relation.class),
+          project.getProjects().get(0),
+          operators.compiler());
+    }
+    throw new KeywayException(
+        SqlState.NOT_SUPPORTED,
+        clause + " sees one row, so it takes no subquery, aggregate or window function.");
+  }
+
+  /** What the table's details ask of each row that is written. */
+  public RowRules rules(Table table) {
+    return new RowRules(table, text -> condition(table, text));
+  }
+
+  /** Whether the planned statement has an expression such as UUID(), which differs each time. */
+  public boolean varies() {
+    return binder.varies();
+  }
+
+  public boolean drawsFromSequence() {
+    return binder.drawsFromSequence();
   }
 
   /** Plans what an EXPORT reads. Its rows may have {@link PassedAttributes} after their columns. */
@@ -163,14 +258,27 @@ public final class Planner {
   }
 
   private Plan insert(SqlInsert insert) {
+    return finish(inserting(insertedInto(insert)).plan(insert));
+  }
+
+  private InsertPlanner inserting(Table table) {
+    return new InsertPlanner(binder, operators, table, schemas.sampledColumns(table));
+  }
+
+  private MergePlanner merging(Table table) {
+    return new MergePlanner(binder, operators, table, inserting(table));
+  }
+
+  private Table insertedInto(SqlInsert insert) {
     SqlNode target = insert.getTargetTable();
     if (!(target instanceof SqlIdentifier name)) {
       throw new KeywayException(
           SqlState.INVALID_STATEMENT, "INSERT takes a table's name alone: no hint or EXTEND.");
     }
-    Table table = CatalogLookup.table(catalog, Name.inPublic(name));
-    InsertPlanner.Planned planned =
-        new InsertPlanner(binder, operators, table, schemas.sampledColumns(table)).plan(insert);
+    return CatalogLookup.table(catalog, Name.inPublic(name));
+  }
+
+  private Plan finish(InsertPlanner.Planned planned) {
     return finish(planned.source(), planned.change(), List.of());
   }
 
@@ -178,34 +286,21 @@ public final class Planner {
     Table table = CatalogLookup.table(catalog, Name.inPublic(update.target().table()));
     SqlIdentifier alias = alias(update.target());
     binder.declare(alias);
-    boolean partiQl = PartiQl.isUsedIn(update);
+    boolean partiQl = PartiQl.isUsedIn(returned == null ? update : returned);
     Function<Command.Path, AssignmentTarget> resolve =
         path -> {
           AssignmentTarget target = AssignmentTarget.of(path, table, Name.last(alias));
           return (partiQl ? target.asGiven(sampled(table)) : target).checked();
         };
-    List<AssignmentTarget> targets = new ArrayList<>();
-    List<SqlNode> values = new ArrayList<>();
-    for (Command.Assignment assignment : update.assignments()) {
-      AssignmentTarget target = resolve.apply(assignment.path());
-      if (targets.contains(target)) {
-        throw AssignmentTarget.givenTwice(assignment.path().column());
-      }
-      AssignmentTarget.requireFits(assignment.value(), target.column());
-      targets.add(target);
-      values.add(binder.value(assignment.value(), target.column()));
-    }
+    SetClause set = SetClause.of(update.assignments(), resolve, table, binder);
     Removals removals =
-        Removals.of(table, Lists.transform(update.removals(), resolve::apply), targets);
-    Binder.Query query = items(update.target(), values);
-    for (int i = 0; i < targets.size(); i++) {
-      // A parameter has no type here, and its text is the user's JSON.
-      if (!(values.get(i) instanceof SqlDynamicParam)) {
-        targets.set(i, targets.get(i).from(query.columns().get(i + 1).type()));
-      }
-    }
-    return finish(
-        operators.query(query.rel()), new TableChange.Update(table, targets, removals), List.of());
+        Removals.of(table, Lists.transform(update.removals(), resolve::apply), set.targets());
+    Binder.Query query = items(update.target(), set.values());
+    List<AssignmentTarget> targets = set.typed(query, 1);
+    TableChange.Update change = new TableChange.Update(table, targets, removals);
+    Operator rows = operators.query(query.rel());
+    increment = PlannedIncrement.of(change, query.rel(), operators.compiler());
+    return finish(rows, change, List.of());
   }
 
   /** A statement that needs only the stored items that match. */
@@ -239,10 +334,24 @@ public final class Planner {
   }
 
   private Plan finish(Operator source, @Nullable TableChange change, List<ResultColumn> columns) {
+    boolean readsNothing = binder.uses().isEmpty();
+    int reads = operators.reads().size();
+    ReturningList returning =
+        returned == null ? null : new ReturningList(returned, binder, operators);
+    WritePlan write =
+        change == null
+            ? null
+            : new WritePlan(
+                change,
+                change.footprint(binder::mentions),
+                RowRules.areNeededBy(change.table()) ? rules(change.table()) : null,
+                increment,
+                returning);
     return new Plan(
         source,
-        change,
-        columns,
+        write,
+        returning == null ? columns : returning.columns(),
+        readsNothing && reads == operators.reads().size(),
         binder,
         sql,
         slots.count(),

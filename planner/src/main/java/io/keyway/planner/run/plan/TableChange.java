@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Lists;
 import io.keyway.engine.model.Column;
 import io.keyway.engine.model.ColumnType;
+import io.keyway.engine.model.Constraint;
 import io.keyway.engine.model.Index;
 import io.keyway.engine.model.Item;
 import io.keyway.engine.model.KeywayException;
@@ -77,6 +78,12 @@ sealed interface TableChange {
       assigned.add(target.column().name());
       if (!target.path().isEmpty()) {
         read.add(target.column().name());
+      }
+    }
+    // Two updates that each pass a CHECK of several columns could break it between them.
+    for (Constraint.Check check : table().details().constraints(Constraint.Check.class)) {
+      if (check.columns().size() > 1 && !Collections.disjoint(check.columns(), assigned)) {
+        read.addAll(check.columns());
       }
     }
     // Two updates that each keep an index's key whole could split it between them.
@@ -220,6 +227,34 @@ sealed interface TableChange {
             "EXISTS found no item of %s that meets its condition. Roll back what depends on it."
                 .formatted(table.name()));
       }
+    }
+  }
+
+  /** MERGE, or INSERT with ON CONFLICT. */
+  record Merge(Table table, MergeActions actions) implements TableChange {
+    @Override
+    public String words() {
+      return actions.words();
+    }
+
+    @Override
+    public WriteShape shape() {
+      return actions.shape();
+    }
+
+    @Override
+    public Footprint footprint(Predicate<String> mentioned) {
+      return actions.footprint(mentioned);
+    }
+
+    @Override
+    public EqualKeys.Search keySearch(Snapshot snapshot) {
+      return actions.keySearch(snapshot);
+    }
+
+    @Override
+    public void add(@Nullable Object[] row, List<Write> writes, Execution execution) {
+      actions.add(row, writes, execution);
     }
   }
 

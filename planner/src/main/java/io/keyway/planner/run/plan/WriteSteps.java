@@ -41,7 +41,8 @@ final class WriteSteps {
     if (search != EqualKeys.Search.NONE) {
       steps.add(searchStep(table, search, items, execution));
     }
-    boolean transactional = isTransaction(change, items, execution);
+    GuardSteps guards = new GuardSteps(change, items, execution);
+    boolean transactional = guards.areWritten() || isTransaction(change, items, execution);
     for (Index index : table.allIndexes()) {
       WriteShape.Effect effect = change.shape().effect(table, index);
       if (effect != WriteShape.Effect.NONE) {
@@ -71,6 +72,7 @@ final class WriteSteps {
         steps.add(PlanStep.of(index, "Write " + name, access));
       }
     }
+    steps.addAll(guards.steps());
     return steps;
   }
 

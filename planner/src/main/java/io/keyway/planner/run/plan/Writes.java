@@ -1,6 +1,7 @@
 package io.keyway.planner.run.plan;
 
 import com.google.common.collect.AbstractIterator;
+import io.keyway.engine.model.Item;
 import io.keyway.engine.store.Capability;
 import io.keyway.engine.store.Write;
 import io.keyway.planner.api.RowCursor;
@@ -10,6 +11,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +23,11 @@ final class Writes extends AbstractIterator<Write> {
 
   private final TableChange change;
   private final RowCursor rows;
+  private final @Nullable BiConsumer<@Nullable Item, Item> rules;
+  private final @Nullable WriteOutput output;
+  private final List<@Nullable Object[]> given;
   private final Execution execution;
+  private @Nullable MemoryReservation givenMemory;
   private final boolean storeKeepsAll;
   private final @Nullable EqualKeys equalKeys;
   private final List<Write> ofRow = new ArrayList<>(2);
@@ -35,7 +41,16 @@ final class Writes extends AbstractIterator<Write> {
   private boolean ended;
   private long count;
 
-  Writes(TableChange change, RowCursor rows, Execution execution) {
+  Writes(
+      TableChange change,
+      RowCursor rows,
+      @Nullable RowRules rules,
+      @Nullable WriteOutput output,
+      Execution execution) {
+    this.rules =
+        rules == null ? null : rules.enforcer(execution.environment(), execution.control());
+    this.output = output;
+    this.given = output == null ? List.of() : new ArrayList<>();
     this.change = change;
     this.rows = rows;
     this.execution = execution;
@@ -66,6 +81,13 @@ final class Writes extends AbstractIterator<Write> {
     count++;
     ofRow.clear();
     change.add(row, ofRow, execution);
+    Item after = ofRow.get(ofRow.size() - 1).after();
+    if (rules != null && after != null) {
+      rules.accept(ofRow.get(0).before(), after);
+    }
+    if (output != null) {
+      give(output);
+    }
     boolean moves = ofRow.size() > 1;
     if (moves) {
       last.add(ofRow.get(1));
@@ -76,6 +98,22 @@ final class Writes extends AbstractIterator<Write> {
       reservation.add((long) ATTRIBUTE_BYTES * row.length);
     }
     return respelled(ofRow.get(0));
+  }
+
+  /** The output's row for each write so far. */
+  List<@Nullable Object[]> output() {
+    return given;
+  }
+
+  /**
+   * It runs before the store has the write, so that an expression that fails undoes the statement.
+   */
+  private void give(WriteOutput wanted) {
+    @Nullable Object[] row =
+        wanted.row(ofRow.get(0).before(), ofRow.get(ofRow.size() - 1).after(), execution);
+    givenMemory = givenMemory == null ? execution.hold(wanted) : givenMemory;
+    givenMemory.list(row);
+    given.add(row);
   }
 
   private Write respelled(Write write) {

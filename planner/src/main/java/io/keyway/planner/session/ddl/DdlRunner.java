@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.keyway.engine.model.Catalog;
-import io.keyway.engine.model.Column;
-import io.keyway.engine.model.ColumnType;
 import io.keyway.engine.model.Index;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.Limits;
@@ -13,7 +11,6 @@ import io.keyway.engine.model.SchemaChange;
 import io.keyway.engine.model.SchemaRules;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
-import io.keyway.engine.model.Value;
 import io.keyway.engine.store.Consistency;
 import io.keyway.engine.store.ItemCursor;
 import io.keyway.engine.store.Meter;
@@ -21,82 +18,101 @@ import io.keyway.engine.store.ReadOptions;
 import io.keyway.engine.store.Snapshot;
 import io.keyway.engine.store.Store;
 import io.keyway.planner.api.CancellableMeter;
-import io.keyway.planner.api.ColumnRules;
 import io.keyway.planner.api.Control;
 import io.keyway.planner.api.Progress;
-import io.keyway.planner.api.RowCursor;
 import io.keyway.planner.run.expression.Environment;
-import io.keyway.planner.run.expression.Execution;
 import io.keyway.planner.run.operator.SystemTable;
-import io.keyway.planner.run.plan.Plan;
-import io.keyway.planner.run.plan.Planner;
-import io.keyway.planner.sql.ast.Command;
+import io.keyway.planner.sql.ast.Alteration;
 import io.keyway.planner.sql.ast.Definition;
 import io.keyway.planner.sql.ast.Name;
+import io.keyway.planner.sql.ast.SequenceOption;
 import io.keyway.planner.sql.bind.CatalogLookup;
 import io.keyway.planner.sql.parse.Parser;
-import io.keyway.planner.sql.parse.StatementShape;
-import io.keyway.planner.sql.value.Attributes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
-import org.jspecify.annotations.Nullable;
 
-/** Runs one DDL statement, and applies a column's definition to values. */
-public final class DdlRunner implements ColumnRules {
+/** Runs one DDL statement. */
+public final class DdlRunner {
   private static final Duration BACKFILL_POLL = Duration.ofMillis(100);
 
-  private final Environment environment;
   private final Store store;
   private final Catalog catalog;
-  private final Map<String, Map<String, SystemTable>> systemSchemas;
+  private final RowValues values;
   private final Control control;
 
   public DdlRunner(
       Environment environment,
       Map<String, Map<String, SystemTable>> systemSchemas,
       Control control) {
-    this.environment = environment;
+
     this.store = environment.store();
     this.catalog = store.catalog();
-    this.systemSchemas = systemSchemas;
+    this.values = new RowValues(environment, systemSchemas, control);
     this.control = control;
   }
 
   /** Returns the number of rows stored. {@code writes} runs and commits an INSERT. */
   public long run(Definition definition, ToLongFunction<String> writes) {
+    try {
+      return dispatch(definition, writes);
+    } catch (KeywayException e) {
+      // Another connection may have made the same thing since the catalog was read.
+      boolean madeMeanwhile =
+          e.state() == SqlState.INDEX_EXISTS
+              ? definition instanceof Definition.CreateIndex index && index.ifNotExists()
+              : e.state() == SqlState.TABLE_EXISTS && isSatisfied(definition);
+      if (!madeMeanwhile) {
+        throw e;
+      }
+      return 0;
+    }
+  }
+
+  /** Whether a CREATE ... IF NOT EXISTS now finds what it was to make. */
+  private boolean isSatisfied(Definition definition) {
+    store.refresh();
+    Catalog now = store.catalog();
+    if (definition instanceof Definition.CreateTable table) {
+      return table.ifNotExists() && CatalogLookup.relation(now, table.name()) != null;
+    } else if (definition instanceof Definition.CreateView view) {
+      return view.ifNotExists() && CatalogLookup.relation(now, view.name()) != null;
+    }
+    return definition instanceof Definition.CreateSequence sequence
+        && sequence.ifNotExists()
+        && sequence.name().among(now.sequences().keySet()) != null;
+  }
+
+  private long dispatch(Definition definition, ToLongFunction<String> writes) {
     if (definition instanceof Definition.CreateTable create) {
       return createTable(create, writes);
     } else if (definition instanceof Definition.DropTable drop) {
-      dropTable(drop);
+      drop.names().forEach(name -> dropTable(name, drop));
     } else if (definition instanceof Definition.Truncate truncate) {
-      apply(new SchemaChange.TruncateTable(table(truncate.table()).name()));
-    } else if (definition instanceof Definition.AddColumn add) {
-      addColumn(table(add.table()), add.column());
-    } else if (definition instanceof Definition.DropColumn drop) {
-      Table table = table(drop.table());
-      apply(
-          new SchemaChange.DropColumn(
-              table.name(), CatalogLookup.column(table, drop.column()).name()));
+      truncate(table(truncate.table()), truncate.restartsIdentity());
     } else if (definition instanceof Definition.AlterTable alter) {
-      alterTable(table(alter.table()), WithOptions.ofTable(alter.options()));
+      if (!alter.ifExists() || exists(alter.table())) {
+        alterTable(table(alter.table()), alter.actions());
+      }
     } else if (definition instanceof Definition.CreateIndex create) {
       createIndex(table(create.table()), create);
     } else if (definition instanceof Definition.DropIndex drop) {
       dropIndex(drop);
     } else if (definition instanceof Definition.AlterIndex alter) {
-      IndexLookup.Found found =
-          new IndexLookup(catalog, alter.name(), alter.table())
-              .one("ALTER INDEX %s ON %s SET (...)");
-      alterIndex(found.table(), found.index(), WithOptions.ofIndex(alter.options()));
+      IndexLookup lookup = new IndexLookup(catalog, alter.name(), alter.table());
+      if (!alter.ifExists() || lookup.exists()) {
+        IndexLookup.Found found = lookup.toAlter();
+        alterIndex(found.table(), found.index(), WithOptions.ofIndex(alter.options()));
+      }
     } else if (definition instanceof Definition.CreateView create) {
       createView(create);
+    } else if (definition instanceof Definition.DropView drop) {
+      dropView(drop);
     } else {
-      dropView((Definition.DropView) definition);
+      changeSequence(definition);
     }
     return 0;
   }
@@ -110,17 +126,29 @@ public final class DdlRunner implements ColumnRules {
     Table table =
         TableDefinitions.define(
             create,
-            query == null ? List.of() : planner(query).check(Parser.query(query)).columns());
-    table.columns().forEach(this::defaultValue);
+            query == null ? List.of() : values.planner(query).check(Parser.query(query)).columns(),
+            new DetailDefinitions(catalog, values, control::warn));
+    table.columns().forEach(values::fillFor);
     apply(new SchemaChange.CreateTable(table));
     long rows = query == null ? 0 : fill(table.name(), query, writes);
-    table.allIndexes().forEach(this::warnIfNotPortable);
+    table.allIndexes().forEach(index -> warnIfNotPortable(index.name()));
     return rows;
   }
 
-  private void dropTable(Definition.DropTable drop) {
+  private void dropTable(Name name, Definition.DropTable drop) {
     try {
-      apply(new SchemaChange.DropTable(table(drop.name()).name(), drop.cascade()));
+      String table = table(name).name();
+      // Tables that are dropped together may refer to each other.
+      List<SchemaChange> followers =
+          new ForeignKeys(store)
+              .afterDropping(
+                  table,
+                  null,
+                  other ->
+                      drop.cascade()
+                          || drop.names().stream().anyMatch(dropped -> dropped.matches(other)));
+      apply(new SchemaChange.DropTable(table, drop.cascade()));
+      followers.forEach(this::apply);
     } catch (KeywayException e) {
       // Another client may drop it at any moment, so only trying tells whether it exists.
       if (!drop.ifExists() || e.state() != SqlState.UNKNOWN_TABLE) {
@@ -151,23 +179,69 @@ public final class DdlRunner implements ColumnRules {
     }
   }
 
-  private void addColumn(Table table, Definition.ColumnSpec spec) {
-    if (spec.primaryKey()) {
-      throw new KeywayException(
-          SqlState.INVALID_STATEMENT,
-          "A table's primary key is fixed at CREATE TABLE. Copy the rows to a new table.");
+  private void alterTable(Table table, List<Alteration> actions) {
+    Alteration alone = actions.size() == 1 ? actions.get(0) : null;
+    if (alone instanceof Alteration.SetOptions set) {
+      setOptions(table, WithOptions.ofTable(set.options()));
+    } else if (alone instanceof Alteration.AddIndex add) {
+      Name name = new Name(table.name(), true);
+      createIndex(table, new Definition.CreateIndex(name, add.index(), false, false, false));
+    } else if (alone instanceof Alteration.RenameTable rename) {
+      String to = rename.to().text();
+      if (!table.name().equals(CatalogLookup.relation(catalog, rename.to()))) {
+        requireFree(rename.to());
+      }
+      apply(new SchemaChange.RenameTable(table.name(), to));
+      new ForeignKeys(store).afterRenaming(table.name(), to).forEach(this::apply);
+      warnIfNotPortable(to);
+    } else {
+      new TableAlterer(store, catalog, table, values, control::warn)
+          .changes(actions)
+          .forEach(this::apply);
     }
-    // A column that is known only from a sample can be declared, under its exact name.
-    Set<String> sampled = requireNonNullElse(store.sampledColumns(table), Set.<String>of());
-    List<Column> others =
-        table.columns().stream()
-            .filter(c -> !(sampled.contains(c.name()) && c.name().equals(spec.name().text())))
-            .toList();
-    Column column = TableDefinitions.column(spec, table.name(), others);
-    apply(new SchemaChange.AddColumn(table.name(), column, defaultValue(column)));
   }
 
-  private void alterTable(Table table, WithOptions options) {
+  private void truncate(Table table, boolean restartsIdentity) {
+    apply(new SchemaChange.TruncateTable(table.name()));
+    if (restartsIdentity && !table.details().identities().isEmpty()) {
+      List<SequenceOption> restart = List.of(new SequenceOption(SequenceOption.Kind.RESTART, null));
+      alterTable(
+          table,
+          table.details().identities().keySet().stream()
+              .<Alteration>map(
+                  column -> new Alteration.AlterIdentity(new Name(column, true), null, restart))
+              .toList());
+    }
+  }
+
+  private void changeSequence(Definition definition) {
+    Predicate<Name> exists = name -> name.among(catalog.sequences().keySet()) != null;
+    if (definition instanceof Definition.CreateSequence create) {
+      String existing = create.name().among(catalog.sequences().keySet());
+      if (existing == null || !create.ifNotExists()) {
+        apply(
+            new SchemaChange.CreateSequence(
+                SequenceDefinitions.define(
+                    requireNonNullElse(existing, create.name().text()), create.options()),
+                false));
+      }
+    } else if (definition instanceof Definition.AlterSequence alter) {
+      if (!alter.ifExists() || exists.test(alter.name())) {
+        apply(
+            new SchemaChange.CreateSequence(
+                SequenceDefinitions.alter(
+                    CatalogLookup.sequence(catalog, alter.name()),
+                    alter.options(),
+                    store.sequences()),
+                true));
+      }
+    } else if (definition instanceof Definition.DropSequence drop
+        && (!drop.ifExists() || exists.test(drop.name()))) {
+      apply(new SchemaChange.DropSequence(CatalogLookup.sequence(catalog, drop.name()).name()));
+    }
+  }
+
+  private void setOptions(Table table, WithOptions options) {
     List<SchemaChange> changes = new ArrayList<>();
     if (options.setsBilling()) {
       changes.add(
@@ -213,7 +287,12 @@ public final class DdlRunner implements ColumnRules {
   }
 
   private void createIndex(Table table, Definition.CreateIndex create) {
-    Index existing = CatalogLookup.findIndex(table, create.index().name());
+    Name name = create.index().name();
+    if (name == null) {
+      createUnnamedIndex(table, create);
+      return;
+    }
+    Index existing = CatalogLookup.findIndex(table, name);
     if (existing != null && create.ifNotExists()) {
       return;
     }
@@ -236,13 +315,42 @@ public final class DdlRunner implements ColumnRules {
       }
     }
     changes.forEach(this::apply);
-    warnIfNotPortable(index);
+    warnIfNotPortable(index.name());
     Table changed = store.catalog().tables().get(table.name());
     Index created =
         changed == null ? null : CatalogLookup.findIndex(changed, new Name(index.name(), true));
     if (created != null && !create.async()) {
       awaitBackfill(requireNonNull(changed), created);
     }
+  }
+
+  /** A script that runs at each start must not add the same index each time, as each one costs. */
+  private void createUnnamedIndex(Table table, Definition.CreateIndex create) {
+    Index wanted =
+        TableDefinitions.index(
+            create.index().named(new Name("", true)), table.name(), table.columns(), List.of());
+    for (Index index : table.indexes()) {
+      if (index.kind() == wanted.kind()
+          && index.partitionKey().equals(wanted.partitionKey())
+          && index.sortKey().equals(wanted.sortKey())
+          && index.projection().equals(wanted.projection())
+          && create.index().options().isEmpty()) {
+        control.warn(
+            "Table %s already has such an index, %s, so none was created."
+                .formatted(table.name(), index.name()));
+        return;
+      }
+    }
+    String name =
+        GeneratedNames.of(table.name(), wanted.key(), "idx", GeneratedNames.takenIn(table));
+    createIndex(
+        table,
+        new Definition.CreateIndex(
+            create.table(),
+            create.index().named(new Name(name, true)),
+            false,
+            false,
+            create.async()));
   }
 
   /** A cancel ends the wait, and the backfill goes on. */
@@ -264,8 +372,7 @@ public final class DdlRunner implements ColumnRules {
   private void dropIndex(Definition.DropIndex drop) {
     IndexLookup lookup = new IndexLookup(catalog, drop.name(), drop.table());
     if (!drop.ifExists() || lookup.exists()) {
-      IndexLookup.Found found = lookup.one("DROP INDEX %s ON %s");
-      apply(new SchemaChange.DropIndex(found.table().name(), found.index().name()));
+      apply(lookup.drop());
     }
   }
 
@@ -280,7 +387,7 @@ public final class DdlRunner implements ColumnRules {
     String name = existing == null ? create.name().text() : existing;
     apply(
         new SchemaChange.CreateView(
-            ViewDefinitions.define(name, create, planner(create.sql())), create.replace()));
+            ViewDefinitions.define(name, create, values.planner(create.sql())), create.replace()));
   }
 
   private void dropView(Definition.DropView drop) {
@@ -290,58 +397,6 @@ public final class DdlRunner implements ColumnRules {
     } else if (!drop.ifExists()) {
       throw CatalogLookup.unknownTable(drop.name(), catalog.views().keySet());
     }
-  }
-
-  /** Evaluates a column's default, which also checks it. */
-  private @Nullable Value defaultValue(Column column) {
-    if (column.defaultSql() == null) {
-      return null;
-    }
-    return defaultOf(column).get();
-  }
-
-  @Override
-  public Value assign(Value value, Column column) {
-    Object cell =
-        column.type().kind() == ColumnType.Kind.JSON
-            ? null
-            : Attributes.toCell(value, ColumnType.of(ColumnType.Kind.DECIMAL));
-    return cell == null ? value : Attributes.assign(cell, column);
-  }
-
-  @Override
-  public Supplier<@Nullable Value> defaultOf(Column column) {
-    String sql = "SELECT (" + column.defaultSql() + "\n)";
-    Planner planner = planner(sql);
-    Plan plan = planner.plan(new Command.Query(Parser.query(sql)));
-    planner.requireNoExplain("A DEFAULT");
-    if (!planner.uses().isEmpty()) {
-      throw new KeywayException(
-          SqlState.INVALID_STATEMENT, "The DEFAULT of " + column.name() + " cannot read a table.");
-    }
-    StatementShape shape = new StatementShape(sql);
-    // A value that is already JSON is not read again as JSON text.
-    ColumnType given = plan.columns().get(0).type();
-    boolean isJson =
-        column.type().kind() == ColumnType.Kind.JSON
-            && (given == null || given.equals(column.type()));
-    return () -> {
-      try (Snapshot snapshot = store.snapshot()) {
-        Execution execution = plan.bind(List.of(), shape, environment, snapshot, control);
-        try (RowCursor rows = plan.open(execution)) {
-          Object cell = requireNonNull(rows.next())[0];
-          return cell == null
-              ? null
-              : isJson ? Attributes.verbatim(cell) : Attributes.assign(cell, column);
-        } finally {
-          execution.release();
-        }
-      }
-    };
-  }
-
-  private Planner planner(String sql) {
-    return new Planner(store, catalog, systemSchemas, new StatementShape(sql));
   }
 
   private void requireFree(Name name) {
@@ -354,11 +409,11 @@ public final class DdlRunner implements ColumnRules {
     }
   }
 
-  private void warnIfNotPortable(Index index) {
-    if (!Limits.isPortableName(index.name())) {
+  private void warnIfNotPortable(String name) {
+    if (!Limits.isPortableName(name)) {
       control.warn(
           "DynamoDB would refuse the name %s: it takes 3 to 255 letters, digits, dots, dashes and underscores."
-              .formatted(index.name()));
+              .formatted(name));
     }
   }
 

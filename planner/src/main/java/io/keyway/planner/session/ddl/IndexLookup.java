@@ -4,14 +4,16 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.keyway.engine.model.Catalog;
+import io.keyway.engine.model.Constraint;
 import io.keyway.engine.model.Index;
 import io.keyway.engine.model.KeywayException;
+import io.keyway.engine.model.SchemaChange;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
 import io.keyway.planner.api.Suggestions;
 import io.keyway.planner.sql.ast.Name;
 import io.keyway.planner.sql.bind.CatalogLookup;
-import io.keyway.planner.sql.parse.Parser;
+import io.keyway.planner.sql.parse.Identifiers;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -21,17 +23,20 @@ import org.jspecify.annotations.Nullable;
 final class IndexLookup {
   record Found(Table table, Index index) {}
 
+  /** An index or a unique index, by its exact name. */
+  private record Match(Table table, String name) {}
+
   private final Catalog catalog;
   private final Name name;
   private final @Nullable Name on;
-  private final List<Found> matches;
+  private final List<Match> matches;
 
   IndexLookup(Catalog catalog, Name name, @Nullable Name on) {
     this.catalog = catalog;
     this.name = name;
     this.on = on;
     if (on == null) {
-      List<Found> plain = in(catalog.tables().values(), name);
+      List<Match> plain = in(catalog.tables().values(), name);
       this.matches = plain.isEmpty() ? qualified(catalog, name) : plain;
     } else {
       boolean known = CatalogLookup.relation(catalog, on) != null;
@@ -43,11 +48,29 @@ final class IndexLookup {
     return !matches.isEmpty();
   }
 
+  Found toAlter() {
+    Match match = one("ALTER INDEX %s ON %s SET (...)");
+    Index index = match.table().index(match.name());
+    if (index == null) {
+      throw new KeywayException(
+          SqlState.INVALID_STATEMENT,
+          "Unique index %s has no options. Drop it to change it.".formatted(match.name()));
+    }
+    return new Found(match.table(), index);
+  }
+
+  SchemaChange drop() {
+    Match match = one("DROP INDEX %s ON %s");
+    return match.table().index(match.name()) == null
+        ? new SchemaChange.AlterTable(match.table().name(), DetailDefinitions.removal(match.name()))
+        : new SchemaChange.DropIndex(match.table().name(), match.name());
+  }
+
   /** The only match. {@code statement} is a format, of an index and a table, for each cure. */
-  Found one(String statement) {
-    if (on != null) {
+  private Match one(String statement) {
+    if (on != null && matches.isEmpty()) {
       Table table = CatalogLookup.table(catalog, on);
-      return new Found(table, CatalogLookup.index(table, name));
+      return new Match(table, CatalogLookup.index(table, name).name());
     }
     if (matches.size() > 1) {
       throw new KeywayException(
@@ -60,8 +83,8 @@ final class IndexLookup {
                       .map(
                           found ->
                               statement.formatted(
-                                  Parser.identifier(found.index().name()),
-                                  Parser.identifier(found.table().name())))
+                                  Identifiers.sql(found.name()),
+                                  Identifiers.sql(found.table().name())))
                       .collect(joining("\n"))));
     }
     if (matches.isEmpty()) {
@@ -77,8 +100,8 @@ final class IndexLookup {
   }
 
   /** Reads one name as {@code table.index}, as metadata lists it under index_names=unique. */
-  private static List<Found> qualified(Catalog catalog, Name name) {
-    List<Found> found = new ArrayList<>();
+  private static List<Match> qualified(Catalog catalog, Name name) {
+    List<Match> found = new ArrayList<>();
     for (String table : catalog.tables().keySet()) {
       if (name.text().startsWith(table + ".")) {
         Name index = new Name(name.text().substring(table.length() + 1), true);
@@ -88,12 +111,14 @@ final class IndexLookup {
     return found;
   }
 
-  private static List<Found> in(Collection<Table> tables, Name name) {
-    List<Found> found = new ArrayList<>();
+  private static List<Match> in(Collection<Table> tables, Name name) {
+    List<Match> found = new ArrayList<>();
     for (Table table : tables) {
-      Index index = CatalogLookup.findIndex(table, name);
-      if (index != null) {
-        found.add(new Found(table, index));
+      List<String> names = new ArrayList<>(CatalogLookup.indexNames(table));
+      table.details().constraints(Constraint.Unique.class).forEach(each -> names.add(each.name()));
+      String exact = name.among(names);
+      if (exact != null) {
+        found.add(new Match(table, exact));
       }
     }
     return found;

@@ -3,6 +3,7 @@ package io.keyway.planner.session.ddl;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
@@ -18,6 +19,7 @@ import io.keyway.engine.model.SchemaChange;
 import io.keyway.engine.model.SchemaRules;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
+import io.keyway.engine.model.TableStep;
 import io.keyway.engine.model.Value;
 import io.keyway.engine.model.View;
 import io.keyway.engine.model.Wording;
@@ -29,6 +31,7 @@ import io.keyway.planner.run.operator.SystemTable;
 import io.keyway.planner.run.plan.Planner;
 import io.keyway.planner.session.overlay.Overlay;
 import io.keyway.planner.session.overlay.TableOverlay;
+import io.keyway.planner.sql.ast.Alteration;
 import io.keyway.planner.sql.ast.Command;
 import io.keyway.planner.sql.ast.Definition;
 import io.keyway.planner.sql.bind.CatalogLookup;
@@ -70,13 +73,15 @@ public final class OverlayBuilder {
 
   /** Adds a statement, or refuses one that a file cannot hold. */
   public void add(Command command, Consumer<String> warnings) {
-    if (command instanceof Definition.AddColumn add) {
-      addColumn(CatalogLookup.table(stored, add.table()), add.column(), warnings);
+    if (command instanceof Definition.AlterTable alter
+        && alter.actions().stream().allMatch(Alteration.AddColumn.class::isInstance)) {
+      addColumns(alter, warnings);
     } else if (command instanceof Definition.AlterIndex alter) {
-      IndexLookup.Found found =
-          new IndexLookup(stored, alter.name(), alter.table())
-              .one("ALTER INDEX %s ON %s SET (...)");
-      alterIndex(found.table(), found.index(), WithOptions.ofIndex(alter.options()));
+      IndexLookup lookup = new IndexLookup(stored, alter.name(), alter.table());
+      if (!alter.ifExists() || lookup.exists()) {
+        IndexLookup.Found found = lookup.toAlter();
+        alterIndex(found.table(), found.index(), WithOptions.ofIndex(alter.options()));
+      }
     } else if (command instanceof Definition.CreateView create) {
       createView(create);
     } else {
@@ -91,12 +96,28 @@ public final class OverlayBuilder {
     return overlay();
   }
 
+  private void addColumns(Definition.AlterTable alter, Consumer<String> warnings) {
+    if (alter.ifExists() && CatalogLookup.relation(stored, alter.table()) == null) {
+      return;
+    }
+    Table table = CatalogLookup.table(stored, alter.table());
+    for (Alteration.AddColumn add : Iterables.filter(alter.actions(), Alteration.AddColumn.class)) {
+      if (!add.ifNotExists()
+          || add.column().name().among(overlayOf(table).columns().keySet()) == null) {
+        addColumn(table, add.column(), warnings);
+      }
+    }
+  }
+
   private void addColumn(Table table, Definition.ColumnSpec spec, Consumer<String> warnings) {
-    if (spec.primaryKey() || spec.defaultSql() != null) {
+    if (!spec.details().isEmpty() || spec.defaultSql() != null) {
       throw new KeywayException(
           SqlState.INVALID_STATEMENT,
           "In this file a column has only a type and NOT NULL. Remove %s."
-              .formatted(spec.primaryKey() ? "PRIMARY KEY" : "the DEFAULT"));
+              .formatted(
+                  spec.details().isEmpty()
+                      ? "the DEFAULT"
+                      : "PRIMARY KEY, or any other constraint or comment"));
     }
     Map<String, Column> declared = overlayOf(table).columns();
     Set<String> known =
@@ -150,8 +171,8 @@ public final class OverlayBuilder {
           table.primary().key().stream().map(key -> requireNonNull(table.column(key))).toList();
       Table bare = new Table(keys, table.primary(), List.of(), table.ttl());
       SchemaRules.apply(
-          new Catalog(0, 0, Map.of(table.name(), bare), Map.of()),
-          new SchemaChange.AddColumn(table.name(), column, null));
+          Catalog.EMPTY.withTables(Map.of(table.name(), bare)),
+          new SchemaChange.AlterTable(table.name(), new TableStep.AddColumn(column, null)));
     }
   }
 

@@ -1,8 +1,10 @@
 package io.keyway.planner.session.ddl;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import io.keyway.engine.model.Column;
 import io.keyway.engine.model.ColumnType;
 import io.keyway.engine.model.Index;
@@ -12,6 +14,7 @@ import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
 import io.keyway.planner.api.ResultColumn;
 import io.keyway.planner.sql.ast.Definition;
+import io.keyway.planner.sql.ast.Detail;
 import io.keyway.planner.sql.ast.Name;
 import io.keyway.planner.sql.bind.CatalogLookup;
 import java.util.ArrayList;
@@ -21,15 +24,17 @@ import java.util.List;
 final class TableDefinitions {
   private TableDefinitions() {}
 
-  static Table define(Definition.CreateTable create, List<ResultColumn> queried) {
+  static Table define(
+      Definition.CreateTable create, List<ResultColumn> queried, DetailDefinitions definitions) {
     String name = create.name().text();
     List<Column> columns = new ArrayList<>();
     for (ResultColumn result : queried) {
       ColumnType type = requireNonNullElse(result.type(), ColumnType.of(ColumnType.Kind.JSON));
       Name label = new Name(result.label(), true);
-      columns.add(column(new Definition.ColumnSpec(label, type, true, false, null), name, columns));
+      columns.add(
+          column(new Definition.ColumnSpec(label, type, true, null, List.of()), name, columns));
     }
-    List<List<Name>> keys = new ArrayList<>();
+    List<Detail> details = new ArrayList<>();
     for (Definition.Element element : create.elements()) {
       if (element instanceof Definition.ColumnSpec spec) {
         if (create.query() != null) {
@@ -39,13 +44,13 @@ final class TableDefinitions {
                   .formatted(name, spec.name()));
         }
         columns.add(column(spec, name, columns));
-        if (spec.primaryKey()) {
-          keys.add(List.of(new Name(spec.name().text(), true)));
-        }
-      } else if (element instanceof Definition.PrimaryKey key) {
-        keys.add(key.columns());
+        details.addAll(spec.details());
+      } else if (element instanceof Detail detail) {
+        details.add(detail);
       }
     }
+    List<Detail.PrimaryKey> keys =
+        Lists.newArrayList(Iterables.filter(details, Detail.PrimaryKey.class));
     if (keys.size() > 1) {
       throw new KeywayException(
           SqlState.INVALID_STATEMENT,
@@ -53,7 +58,9 @@ final class TableDefinitions {
               .formatted(name));
     }
     List<String> key =
-        keys.isEmpty() ? List.of(addGeneratedKey(columns)) : resolve(keys.get(0), name, columns);
+        keys.isEmpty()
+            ? List.of(addGeneratedKey(columns))
+            : resolve(keys.get(0).columns(), name, columns);
     List<Index> indexes = new ArrayList<>();
     for (Definition.IndexSpec spec :
         Iterables.filter(create.elements(), Definition.IndexSpec.class)) {
@@ -68,30 +75,39 @@ final class TableDefinitions {
             key.subList(1, key.size()),
             Projection.ALL,
             options.throughput(null));
-    return new Table(columns, primary, indexes, options.ttl(columns));
+    return definitions.addAll(new Table(columns, primary, indexes, options.ttl(columns)), details);
   }
 
   /** An unquoted name must differ from the others in more than case. */
-  static Column column(Definition.ColumnSpec spec, String table, List<Column> others) {
-    if (others.stream().anyMatch(other -> spec.name().matches(other.name()))) {
+  static void requireFree(Name column, String table, List<Column> others) {
+    if (others.stream().anyMatch(other -> column.matches(other.name()))) {
       throw new KeywayException(
-          SqlState.COLUMN_EXISTS,
-          "Table %s already has a column %s.".formatted(table, spec.name()));
+          SqlState.COLUMN_EXISTS, "Table %s already has a column %s.".formatted(table, column));
     }
-    return new Column(spec.name().text(), spec.type(), spec.nullable(), spec.defaultSql(), false);
+  }
+
+  static Column column(Definition.ColumnSpec spec, String table, List<Column> others) {
+    requireFree(spec.name(), table, others);
+    return new Column(
+        spec.name().text(),
+        spec.type(),
+        spec.nullable() && !spec.isIdentity(),
+        spec.defaultSql(),
+        false);
   }
 
   static Index index(
       Definition.IndexSpec spec, String table, List<Column> columns, List<Index> others) {
-    if (others.stream().anyMatch(other -> spec.name().matches(other.name()))) {
+    Name name = requireNonNull(spec.name());
+    if (others.stream().anyMatch(other -> name.matches(other.name()))) {
       throw new KeywayException(
           SqlState.INDEX_EXISTS,
           "Table %s already has an index %s. Drop it first, or choose another name."
-              .formatted(table, spec.name()));
+              .formatted(table, name));
     }
     WithOptions options = WithOptions.ofIndex(spec.options());
     return Index.define(
-            spec.name().text(),
+            name.text(),
             spec.kind(),
             resolve(spec.partitionKey(), table, columns),
             resolve(spec.sortKey(), table, columns),

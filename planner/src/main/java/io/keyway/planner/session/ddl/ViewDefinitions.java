@@ -14,6 +14,7 @@ import io.keyway.planner.run.plan.Planner;
 import io.keyway.planner.sql.ast.Definition;
 import io.keyway.planner.sql.ast.Name;
 import io.keyway.planner.sql.bind.Binder;
+import io.keyway.planner.sql.parse.Identifiers;
 import io.keyway.planner.sql.parse.Parser;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,18 +45,17 @@ final class ViewDefinitions {
       String label = labels.get(columns.size());
       String inner = query.names().get(columns.size());
       list.add(
-          Parser.identifier(inner)
-              + (inner.equals(label) ? "" : " AS " + Parser.identifier(label)));
+          Identifiers.sql(inner) + (inner.equals(label) ? "" : " AS " + Identifiers.sql(label)));
       columns.add(column(label, column));
     }
     boolean fixed = labels.equals(query.names()) && !create.sql().replace("(*)", "").contains("*");
-    String from = "(%s) AS %s".formatted(create.sql(), Parser.identifier(name));
+    String from = "(%s) AS %s".formatted(create.sql(), Identifiers.sql(name));
     String sql = fixed ? create.sql() : "SELECT %s FROM %s".formatted(list, from);
     if (!Util.isDistinct(query.names())) {
       // Columns of one name can be told apart only by their positions.
       sql =
           "SELECT * FROM %s (%s)"
-              .formatted(from, labels.stream().map(Parser::identifier).collect(joining(", ")));
+              .formatted(from, labels.stream().map(Identifiers::sql).collect(joining(", ")));
     }
     return new View(name, columns, sql, planner.uses());
   }

@@ -3,10 +3,12 @@ package io.keyway.planner.session.overlay;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.keyway.engine.model.Catalog;
+import io.keyway.engine.model.Constraint;
 import io.keyway.engine.model.LazyTables;
 import io.keyway.engine.model.Table;
 import io.keyway.engine.model.View;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -37,7 +39,8 @@ public record Overlay(
         stored.version(),
         stored.nextId(),
         new Tables(this, stored.tables()),
-        Collections.unmodifiableMap(all));
+        Collections.unmodifiableMap(all),
+        stored.sequences());
   }
 
   /** Whether the file declares this column. */
@@ -67,6 +70,11 @@ public record Overlay(
     public @Nullable Table get(@Nullable Object name) {
       Table table = containsKey(name) ? stored.get(name) : null;
       return table == null ? null : declared(table);
+    }
+
+    @Override
+    public List<Constraint> declaredConstraints(String table) {
+      return stored instanceof LazyTables lazy ? lazy.declaredConstraints(table) : List.of();
     }
 
     @Override

@@ -8,12 +8,15 @@ import io.keyway.engine.model.SchemaChange;
 import io.keyway.engine.model.SchemaRules;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
+import io.keyway.engine.model.TableDetails;
+import io.keyway.engine.model.TableStep;
 import io.keyway.engine.model.View;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -30,18 +33,39 @@ record OverlayGuard(Overlay overlay, Catalog stored) {
       requireUnneeded("drop view", drop.view());
     } else if (change instanceof SchemaChange.DropTable drop) {
       requireUnneeded("drop table", drop.table());
-    } else if (change instanceof SchemaChange.DropColumn drop) {
-      if (overlay.declares(drop.table(), drop.column())) {
-        throw needed("drop column %s of %s".formatted(drop.column(), drop.table()));
-      }
-      // The file's views may read it.
-      SchemaRules.apply(overlay.applyTo(stored).only(List.of(drop.table())), drop);
+    } else if (change instanceof SchemaChange.RenameTable rename) {
+      requireUnneeded("rename table", rename.table());
+    } else if (change instanceof SchemaChange.AlterTable alter) {
+      alter.steps().forEach(step -> checkStep(alter.table(), step));
     } else if (change instanceof SchemaChange.CreateIndex create) {
       checkIndex(create.table(), create.index());
     } else if (change instanceof SchemaChange.DropIndex drop) {
       requireUndeclared("drop", drop.table(), drop.index());
     } else if (change instanceof SchemaChange.SetKeysTogether set && !set.together()) {
       requireUndeclared("change", set.table(), set.index());
+    }
+  }
+
+  private void checkStep(String table, TableStep step) {
+    String column =
+        step instanceof TableStep.DropColumn drop
+            ? drop.column()
+            : step instanceof TableStep.AlterColumn alter ? alter.from().name() : null;
+    if (column == null) {
+      return;
+    }
+    if (overlay.declares(table, column)) {
+      throw needed(
+          "%s column %s of %s"
+              .formatted(step instanceof TableStep.DropColumn ? "drop" : "change", column, table));
+    }
+    // The file's views may read it. Earlier steps may have removed the details that name it.
+    Catalog declared = overlay.applyTo(stored).only(List.of(table));
+    Table before = declared.find(table);
+    if (before != null && before.column(column) != null) {
+      SchemaRules.apply(
+          declared.withTables(Map.of(table, before.withDetails(TableDetails.NONE))),
+          new SchemaChange.AlterTable(table, step));
     }
   }
 

@@ -60,6 +60,12 @@ record OverlaySnapshot(OverlayStore store, Snapshot stored) implements Snapshot 
   }
 
   @Override
+  public List<@Nullable Item> getByUniqueKey(
+      Table table, Index key, List<List<Value>> values, ReadOptions options) {
+    return stored.getByUniqueKey(table, key, values, options);
+  }
+
+  @Override
   public ItemCursor query(
       Table table, Index index, KeyRange range, boolean reverse, ReadOptions options) {
     return stored.query(table, index, range, reverse, options);
@@ -73,6 +79,11 @@ record OverlaySnapshot(OverlayStore store, Snapshot stored) implements Snapshot 
   @Override
   public ItemCursor scan(Table table, Index index, int segment, int segments, ReadOptions options) {
     return stored.scan(table, index, segment, segments, options);
+  }
+
+  @Override
+  public ItemCursor scanAfter(Table table, List<Value> key, ReadOptions options) {
+    return stored.scanAfter(table, key, options);
   }
 
   @Override

@@ -14,6 +14,7 @@ import io.keyway.engine.store.Capability;
 import io.keyway.engine.store.IndexStatus;
 import io.keyway.engine.store.ItemSample;
 import io.keyway.engine.store.Meter;
+import io.keyway.engine.store.Sequences;
 import io.keyway.engine.store.Snapshot;
 import io.keyway.engine.store.Statistics;
 import io.keyway.engine.store.Store;
@@ -146,6 +147,16 @@ public final class OverlayStore implements Store {
   @Override
   public List<String> otherSettings(Table table) {
     return stored.otherSettings(table);
+  }
+
+  @Override
+  public Sequences sequences() {
+    return stored.sequences();
+  }
+
+  @Override
+  public List<Table> referrers(String table) {
+    return stored.referrers(table);
   }
 
   @Override

@@ -1,14 +1,17 @@
 package io.keyway.planner.session.overlay;
 
 import com.google.common.collect.Iterators;
+import io.keyway.engine.model.Item;
 import io.keyway.engine.model.Table;
 import io.keyway.engine.store.Footprint;
+import io.keyway.engine.store.Increment;
 import io.keyway.engine.store.Meter;
 import io.keyway.engine.store.Snapshot;
 import io.keyway.engine.store.Transaction;
 import io.keyway.engine.store.Write;
 import java.util.Iterator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A transaction of an {@link OverlayStore}. */
 record OverlayTransaction(OverlayStore store, Transaction stored) implements Transaction {
@@ -41,6 +44,16 @@ record OverlayTransaction(OverlayStore store, Transaction stored) implements Tra
     } else {
       stored.writeEach(table, writes, footprint, meter);
     }
+  }
+
+  @Override
+  public @Nullable Item increment(Table table, Increment increment, Meter meter) {
+    return store.covers(table) ? null : stored.increment(table, increment, meter);
+  }
+
+  @Override
+  public void watch(Table table, List<Item> items, Meter meter) {
+    stored.watch(store.covers(table) ? store.writesTo(table).stored() : table, items, meter);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.keyway.planner.session.overlay;
 
 import io.keyway.engine.model.Column;
+import io.keyway.engine.model.ColumnType;
 import io.keyway.engine.model.Index;
 import io.keyway.engine.model.Table;
 import java.util.LinkedHashMap;
@@ -27,15 +28,27 @@ public record TableOverlay(Map<String, Column> columns, Map<String, List<String>
       }
     }
     List<Index> indexes = stored.indexes().stream().map(this::applyTo).toList();
-    return new Table(List.copyOf(all.values()), stored.primary(), indexes, stored.ttl());
+    return stored.withColumns(List.copyOf(all.values())).withIndexes(indexes);
   }
 
   /** Whether a column is in none of the table's keys, or is stored as that key demands. */
   public static boolean fitsKeys(Column declared, Table stored) {
     Column column = stored.column(declared.name());
+    if (column != null && changesUniqueValues(column, declared.type(), stored)) {
+      return false;
+    }
     return column == null
         || column.type().kind().attributeType() == declared.type().kind().attributeType()
         || stored.allIndexes().stream().noneMatch(index -> index.isKey(column.name()));
+  }
+
+  /** Guards are made by the stored type, which decides what text counts as the same date. */
+  private static boolean changesUniqueValues(Column column, ColumnType type, Table stored) {
+    return !column.type().equals(type)
+        && (column.type().holdsDates()
+            || type.holdsDates()
+            || column.type().kind().attributeType() != type.kind().attributeType())
+        && stored.uniqueKeys().stream().anyMatch(key -> key.isKey(column.name()));
   }
 
   private Index applyTo(Index stored) {

@@ -4,17 +4,21 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ImmutableMap;
 import io.keyway.engine.model.AttributeType;
 import io.keyway.engine.model.Column;
 import io.keyway.engine.model.ColumnType;
 import io.keyway.engine.model.ColumnType.Kind;
+import io.keyway.engine.model.Identity;
 import io.keyway.engine.model.Limits;
+import io.keyway.engine.model.Sequence;
 import io.keyway.engine.model.View;
-import io.keyway.engine.model.Wording;
 import io.keyway.planner.run.operator.SystemTable;
 import io.keyway.planner.sql.ast.Name;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -23,24 +27,27 @@ import org.jspecify.annotations.Nullable;
 /** The SQL standard's description of the schemas, with its columns in its order. */
 final class InformationSchema {
   static final Map<String, Supplier<SystemTable>> TABLES =
-      Map.of(
-          "schemata", InformationSchema::schemata,
-          "tables", InformationSchema::tables,
-          "columns", InformationSchema::columns,
-          "views", InformationSchema::views,
-          "table_constraints", InformationSchema::tableConstraints,
-          "key_column_usage", InformationSchema::keyColumnUsage,
-          "sequences", InformationSchema::sequences,
-          "routines", InformationSchema::routines,
-          "triggers", InformationSchema::triggers,
-          "system_synonyms", InformationSchema::synonyms);
+      ImmutableMap.<String, Supplier<SystemTable>>builder()
+          .put("schemata", InformationSchema::schemata)
+          .put("tables", InformationSchema::tables)
+          .put("columns", InformationSchema::columns)
+          .put("views", InformationSchema::views)
+          .put("table_constraints", ConstraintTables::tableConstraints)
+          .put("key_column_usage", ConstraintTables::keyColumnUsage)
+          .put("referential_constraints", ConstraintTables::referentialConstraints)
+          .put("check_constraints", ConstraintTables::checkConstraints)
+          .put("sequences", InformationSchema::sequences)
+          .put("routines", InformationSchema::routines)
+          .put("triggers", InformationSchema::triggers)
+          .put("system_synonyms", InformationSchema::synonyms)
+          .buildOrThrow();
 
   /** As CURRENT_CATALOG gives it. It is not NULL, since tools join these tables on it. */
-  private static final String CATALOG = "";
+  static final String CATALOG = "";
 
   private static final int NANO_DIGITS = 9;
 
-  /** A column, and its position from 1 in a table or a key. */
+  /** A column, and its position from 1 in its table. */
   private record Placed(Owner owner, Column column, long position) {
     static Stream<Placed> all(Owner owner, List<Column> columns) {
       return IntStream.range(0, columns.size())
@@ -49,6 +56,22 @@ final class InformationSchema {
 
     Kind kind() {
       return column.type().kind();
+    }
+
+    @Nullable Identity identity() {
+      return isStored(owner)
+          ? owner
+              .table()
+              .flatMap(table -> Stream.ofNullable(table.details().identities().get(column.name())))
+              .findFirst()
+              .orElse(null)
+          : null;
+    }
+
+    /** A figure of its identity's sequence; null for any other column. */
+    @Nullable String numbering(Function<Sequence, Object> figure) {
+      Identity identity = identity();
+      return identity == null ? null : figure.apply(identity.sequence()).toString();
     }
 
     /** The precision that its type declares, if any. */
@@ -89,7 +112,7 @@ final class InformationSchema {
         .add("ordinal_position", Kind.INTEGER, Placed::position)
         .text("column_default", c -> c.column().defaultSql())
         .text("is_nullable", c -> yesIf(c.column().nullable()))
-        .text("data_type", c -> c.kind().name())
+        .text("data_type", c -> c.column().type().standardName())
         .add("character_maximum_length", Kind.INTEGER, InformationSchema::length)
         .add("character_octet_length", Kind.INTEGER, InformationSchema::octets)
         .add("numeric_precision", Kind.INTEGER, InformationSchema::precision)
@@ -105,10 +128,18 @@ final class InformationSchema {
         .nulls(Kind.INTEGER, "maximum_cardinality")
         .nulls(Kind.VARCHAR, "dtd_identifier")
         .text("is_self_referencing", c -> yesIf(false))
-        .text("is_identity", c -> yesIf(false))
-        .nulls(
-            Kind.VARCHAR,
-            "identity_generation identity_start identity_increment identity_maximum identity_minimum identity_cycle")
+        .text("is_identity", c -> yesIf(c.identity() != null))
+        .text(
+            "identity_generation",
+            c ->
+                c.identity() == null
+                    ? null
+                    : requireNonNull(c.identity()).always() ? "ALWAYS" : "BY DEFAULT")
+        .text("identity_start", c -> c.numbering(Sequence::start))
+        .text("identity_increment", c -> c.numbering(Sequence::increment))
+        .text("identity_maximum", c -> c.numbering(Sequence::maximum))
+        .text("identity_minimum", c -> c.numbering(Sequence::minimum))
+        .text("identity_cycle", c -> c.numbering(sequence -> yesIf(sequence.cycles())))
         .text("is_generated", c -> "NEVER")
         .nulls(Kind.VARCHAR, "generation_expression")
         .text("is_updatable", c -> yesIf(isStored(c.owner())))
@@ -124,29 +155,23 @@ final class InformationSchema {
         .overEach(Owner::views, owner -> Stream.ofNullable(owner.view()));
   }
 
-  private static SystemTable tableConstraints() {
-    return primaryKey(new Layout<List<Column>>())
-        .text("constraint_type", key -> "PRIMARY KEY")
-        .text("is_deferrable", key -> yesIf(false))
-        .text("initially_deferred", key -> yesIf(false))
-        .text("enforced", key -> yesIf(true))
-        .overEach(Owner::tables, owner -> Stream.of(key(owner)).filter(key -> !key.isEmpty()));
-  }
-
-  private static SystemTable keyColumnUsage() {
-    return primaryKey(new Layout<Placed>())
-        .text("column_name", c -> c.column().name())
-        .add("ordinal_position", Kind.INTEGER, Placed::position)
-        .nulls(Kind.INTEGER, "position_in_unique_constraint")
-        .overEach(Owner::tables, owner -> Placed.all(owner, key(owner)));
-  }
-
   private static SystemTable sequences() {
-    return new Layout<Object>()
-        .nulls(Kind.VARCHAR, qualified("sequence") + " data_type")
-        .nulls(Kind.INTEGER, "numeric_precision numeric_precision_radix numeric_scale")
-        .nulls(Kind.VARCHAR, "start_value minimum_value maximum_value increment cycle_option")
-        .over(execution -> Stream.empty());
+    return new Layout<Sequence>()
+        .text("sequence_catalog", sequence -> CATALOG)
+        .text("sequence_schema", sequence -> Name.PUBLIC)
+        .text("sequence_name", Sequence::name)
+        .text("data_type", sequence -> Kind.BIGINT.name())
+        .add("numeric_precision", Kind.INTEGER, sequence -> (long) Kind.BIGINT.decimalDigits())
+        .add("numeric_precision_radix", Kind.INTEGER, sequence -> 10L)
+        .add("numeric_scale", Kind.INTEGER, sequence -> 0L)
+        .text("start_value", sequence -> Long.toString(sequence.start()))
+        .text("minimum_value", sequence -> Long.toString(sequence.minimum()))
+        .text("maximum_value", sequence -> Long.toString(sequence.maximum()))
+        .text("increment", sequence -> Long.toString(sequence.increment()))
+        .text("cycle_option", sequence -> yesIf(sequence.cycles()))
+        .over(
+            execution ->
+                new TreeMap<>(execution.snapshot().catalog().sequences()).values().stream());
   }
 
   private static SystemTable routines() {
@@ -170,19 +195,11 @@ final class InformationSchema {
     return new Layout<Object>().nulls(Kind.VARCHAR, columns).over(execution -> Stream.empty());
   }
 
-  private static <T> Layout<T> named(Layout<T> layout) {
+  static <T> Layout<T> named(Layout<T> layout) {
     return layout
         .naming("table_catalog", owner -> CATALOG)
         .naming("table_schema", Owner::schema)
         .naming("table_name", Owner::name);
-  }
-
-  private static <T> Layout<T> primaryKey(Layout<T> layout) {
-    return named(
-        layout
-            .naming("constraint_catalog", owner -> CATALOG)
-            .naming("constraint_schema", Owner::schema)
-            .naming("constraint_name", owner -> Wording.primaryKey(owner.name())));
   }
 
   /** The three columns that name each of these kinds of object. */
@@ -190,15 +207,6 @@ final class InformationSchema {
     return Stream.of(objects)
         .map("%1$s_catalog %1$s_schema %1$s_name"::formatted)
         .collect(joining(" "));
-  }
-
-  /** The primary key's columns; none if it is hidden and generated. */
-  private static List<Column> key(Owner owner) {
-    return owner
-        .table()
-        .flatMap(t -> t.primary().key().stream().map(name -> requireNonNull(t.column(name))))
-        .filter(column -> !column.hidden())
-        .toList();
   }
 
   private static boolean isStored(Owner owner) {
@@ -239,7 +247,7 @@ final class InformationSchema {
     };
   }
 
-  private static String yesIf(boolean truth) {
+  static String yesIf(boolean truth) {
     return truth ? "YES" : "NO";
   }
 }

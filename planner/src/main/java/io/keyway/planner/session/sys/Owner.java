@@ -3,6 +3,7 @@ package io.keyway.planner.session.sys;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Streams;
+import io.keyway.engine.model.Catalog;
 import io.keyway.engine.model.Column;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
@@ -15,11 +16,25 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A table or a view by name alone, which is known without describing it. */
-record Owner(String schema, String name, Execution execution) {
+/**
+ * A table or a view by name alone, which is known without describing it.
+ *
+ * @param constraint narrows it to one of the table's constraints; empty for the whole table
+ */
+record Owner(String schema, String name, String constraint, Execution execution) {
   /** The stored tables. */
   static Stream<Owner> tables(Execution execution) {
     return named(Name.PUBLIC, execution.snapshot().catalog().tables().keySet(), execution);
+  }
+
+  /** The stored tables, once for each constraint that they may have. */
+  static Stream<Owner> constraints(Execution execution) {
+    Catalog catalog = execution.snapshot().catalog();
+    return tables(execution)
+        .flatMap(
+            table ->
+                catalog.constraintNames(table.name).stream()
+                    .map(each -> new Owner(table.schema, table.name, each, execution)));
   }
 
   static Stream<Owner> views(Execution execution) {
@@ -36,7 +51,7 @@ record Owner(String schema, String name, Execution execution) {
   }
 
   private static Stream<Owner> named(String schema, Set<String> names, Execution execution) {
-    return names.stream().map(name -> new Owner(schema, name, execution));
+    return names.stream().map(name -> new Owner(schema, name, "", execution));
   }
 
   boolean isSystem() {

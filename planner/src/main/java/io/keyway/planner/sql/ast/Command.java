@@ -25,12 +25,56 @@ public sealed interface Command
   /** A statement that reads or writes rows, so has a plan. */
   sealed interface Data extends Command {}
 
-  record Query(SqlNode query) implements Data {}
+  /**
+   * A query.
+   *
+   * @param after the key in its START AFTER; null if it has none
+   * @param locked the tables after FOR UPDATE OF, or none for all of them; null if it has no such
+   *     clause
+   */
+  record Query(SqlNode query, @Nullable List<SqlNode> after, @Nullable List<Name> locked)
+      implements Data {
+    public Query(SqlNode query) {
+      this(query, null, null);
+    }
+  }
 
   /** The contents of a named relation: a table's items as stored, or any other's rows. */
   record Contents(SqlIdentifier name) implements Data {}
 
   record Insert(SqlInsert insert) implements Data {}
+
+  /**
+   * An INSERT with ON CONFLICT, which names columns, a constraint or neither. No assignments means
+   * DO NOTHING.
+   */
+  record OnConflict(
+      SqlInsert insert,
+      @Nullable SqlIdentifier alias,
+      List<Name> columns,
+      @Nullable Name constraint,
+      List<Assignment> assignments,
+      @Nullable SqlNode where)
+      implements Data {}
+
+  record Merge(
+      SqlIdentifier table,
+      @Nullable SqlIdentifier alias,
+      SqlNode source,
+      SqlNode on,
+      List<When> clauses)
+      implements Data {}
+
+  /**
+   * A clause of a MERGE. It has at most one action, and none for DO NOTHING. The source of its
+   * INSERT is a list of values.
+   */
+  record When(
+      boolean matched,
+      @Nullable SqlNode condition,
+      List<Assignment> assignments,
+      boolean deletes,
+      @Nullable SqlInsert insert) {}
 
   /** PartiQL lets SET and REMOVE repeat; {@code clauses} counts them. */
   record Update(Target target, List<Assignment> assignments, List<Path> removals, int clauses)
@@ -40,6 +84,14 @@ public sealed interface Command
   record ConditionCheck(Target target) implements Data {}
 
   record Delete(Target target) implements Data {}
+
+  /**
+   * A write with a RETURNING clause.
+   *
+   * @param old whether the items read an updated row as it was before
+   * @param partiQl whether the clause has one of PartiQL's forms
+   */
+  record Returned(Data write, List<SqlNode> items, boolean old, boolean partiQl) implements Data {}
 
   /** The rows that an UPDATE or DELETE changes. */
   record Target(

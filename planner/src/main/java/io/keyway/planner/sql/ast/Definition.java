@@ -2,11 +2,8 @@ package io.keyway.planner.sql.ast;
 
 import io.keyway.engine.model.ColumnType;
 import io.keyway.engine.model.Index;
-import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.Projection;
-import io.keyway.engine.model.SqlState;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -21,15 +18,24 @@ public sealed interface Definition extends Command {
       @Nullable String query)
       implements Definition {}
 
-  record DropTable(Name name, boolean ifExists, boolean cascade) implements Definition {}
+  record DropTable(List<Name> names, boolean ifExists, boolean cascade) implements Definition {}
 
-  record Truncate(Name table) implements Definition {}
+  record Truncate(Name table, boolean restartsIdentity) implements Definition {}
 
-  record AddColumn(Name table, ColumnSpec column) implements Definition {}
+  record CreateSequence(Name name, boolean ifNotExists, List<SequenceOption> options)
+      implements Definition {}
 
-  record DropColumn(Name table, Name column) implements Definition {}
+  record AlterSequence(Name name, boolean ifExists, List<SequenceOption> options)
+      implements Definition {}
 
-  record AlterTable(Name table, Map<String, String> options) implements Definition {}
+  record DropSequence(Name name, boolean ifExists) implements Definition {}
+
+  /** ALTER TABLE, or a statement that means one, such as CREATE UNIQUE INDEX or COMMENT ON. */
+  record AlterTable(Name table, boolean ifExists, List<Alteration> actions) implements Definition {
+    public AlterTable(Name table, Alteration action) {
+      this(table, false, List.of(action));
+    }
+  }
 
   record CreateIndex(
       Name table, IndexSpec index, boolean replace, boolean ifNotExists, boolean async)
@@ -37,7 +43,7 @@ public sealed interface Definition extends Command {
 
   record DropIndex(Name name, @Nullable Name table, boolean ifExists) implements Definition {}
 
-  record AlterIndex(Name name, @Nullable Name table, Map<String, String> options)
+  record AlterIndex(Name name, @Nullable Name table, boolean ifExists, Map<String, String> options)
       implements Definition {}
 
   record CreateView(Name name, boolean replace, boolean ifNotExists, List<Name> columns, String sql)
@@ -46,30 +52,31 @@ public sealed interface Definition extends Command {
   record DropView(Name name, boolean ifExists, boolean cascade) implements Definition {}
 
   /** An entry in CREATE TABLE's list. */
-  sealed interface Element {}
+  sealed interface Element permits ColumnSpec, IndexSpec, Detail {}
 
   record ColumnSpec(
-      Name name, ColumnType type, boolean nullable, boolean primaryKey, @Nullable String defaultSql)
-      implements Element {}
-
-  record PrimaryKey(List<Name> columns) implements Element {}
+      Name name,
+      ColumnType type,
+      boolean nullable,
+      @Nullable String defaultSql,
+      List<Detail> details)
+      implements Element {
+    public boolean isIdentity() {
+      return details.stream().anyMatch(Detail.Identity.class::isInstance);
+    }
+  }
 
   record IndexSpec(
-      Name name,
+      @Nullable Name name,
       Index.Kind kind,
       List<Name> partitionKey,
       List<Name> sortKey,
       Projection.Type projection,
       List<Name> included,
       Map<String, String> options)
-      implements Element {}
-
-  /** The error for a constraint. Accepting one without enforcing it would be worse. */
-  static KeywayException constraintRefusal(String keyword) {
-    return new KeywayException(
-        SqlState.NOT_SUPPORTED,
-        keyword.toUpperCase(Locale.ROOT)
-            + " is not supported: DynamoDB enforces no constraint but the primary key."
-            + " Remove it, or make the unique columns a table's primary key.");
+      implements Element {
+    public IndexSpec named(Name given) {
+      return new IndexSpec(given, kind, partitionKey, sortKey, projection, included, options);
+    }
   }
 }

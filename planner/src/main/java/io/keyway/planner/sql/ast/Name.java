@@ -34,6 +34,16 @@ public record Name(String text, boolean quoted) {
             .formatted(id));
   }
 
+  /** The table in a column's name, which must have one. */
+  public static Name tableOf(SqlIdentifier column) {
+    if (column.isSimple()) {
+      throw new KeywayException(
+          SqlState.SYNTAX,
+          "Name the column with its table, as in table_name.%s.".formatted(column));
+    }
+    return inPublic(column.skipLast(1));
+  }
+
   /** A declared name as SQL, in quotes unless it is a plain word. Keywords are not recognised. */
   public static String display(String name) {
     return Wording.name(name);

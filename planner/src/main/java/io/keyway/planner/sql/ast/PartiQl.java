@@ -51,12 +51,16 @@ public final class PartiQl {
   public static boolean isUsedIn(Command command) {
     if (command instanceof Command.Explain explain) {
       return isUsedIn(explain.statement());
+    } else if (command instanceof Command.Returned returned) {
+      return returned.partiQl() || isUsedIn(returned.write());
     } else if (command instanceof Command.ExportItems export) {
       return isUsedIn(export.source());
     } else if (command instanceof Command.Query query) {
       return occursIn(List.of(query.query()));
     } else if (command instanceof Command.Insert insert) {
       return occursIn(List.of(insert.insert().getSource()));
+    } else if (command instanceof Command.OnConflict conflict) {
+      return occursIn(List.of(conflict.insert().getSource()));
     } else if (command instanceof Command.Delete delete) {
       return occursIn(where(delete.target()));
     } else if (command instanceof Command.Update update) {
@@ -71,6 +75,8 @@ public final class PartiQl {
   public static Command.@Nullable Target target(Command command) {
     if (command instanceof Command.Explain explain) {
       return target(explain.statement());
+    } else if (command instanceof Command.Returned returned) {
+      return target(returned.write());
     } else if (command instanceof Command.Update update) {
       return update.target();
     } else if (command instanceof Command.Delete delete) {

@@ -11,6 +11,7 @@ import io.keyway.planner.api.Suggestions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlBasicTypeNameSpec;
 import org.apache.calcite.sql.SqlDataTypeSpec;
@@ -31,8 +32,15 @@ public final class TypeNames {
   public static SqlTypeNameSpec spec(String name, int precision, int scale, SqlParserPos pos) {
     SqlTypeName type =
         switch (name.toUpperCase(Locale.ROOT)) {
-          case "TEXT", "STRING", "CLOB", "NCHAR", "NVARCHAR", "VARCHAR2", "LONGVARCHAR", "UUID" ->
+          case "TEXT", "STRING", "CLOB", "NCLOB", "NCHAR", "NVARCHAR", "VARCHAR2", "LONGVARCHAR" ->
               SqlTypeName.VARCHAR;
+          case "UUID" -> SqlTypeName.UUID;
+          case "TIMESTAMPTZ" -> SqlTypeName.TIMESTAMP_TZ;
+          case "VARCHAR_IGNORECASE", "CITEXT" ->
+              throw new KeywayException(
+                  SqlState.NOT_SUPPORTED,
+                  "%s is not supported: text is compared by its exact characters. Use VARCHAR, and ILIKE or LOWER where case must not count."
+                      .formatted(name));
           case "NUMBER" -> SqlTypeName.DECIMAL;
           case "INT2" -> SqlTypeName.SMALLINT;
           case "INT4" -> SqlTypeName.INTEGER;
@@ -45,6 +53,18 @@ public final class TypeNames {
           default -> throw unknown(name);
         };
     return new SqlBasicTypeNameSpec(type, precision, scale, pos);
+  }
+
+  /**
+   * The type of a column that SERIAL or its like declares as an identity; null for any other word.
+   */
+  public static @Nullable ColumnType serial(String word) {
+    return switch (word.toUpperCase(Locale.ROOT)) {
+      case "SMALLSERIAL" -> ColumnType.of(Kind.SMALLINT);
+      case "SERIAL" -> ColumnType.of(Kind.INTEGER);
+      case "BIGSERIAL" -> ColumnType.of(Kind.BIGINT);
+      default -> null;
+    };
   }
 
   public static ColumnType columnType(SqlDataTypeSpec spec) {
@@ -61,6 +81,18 @@ public final class TypeNames {
       return null;
     }
     SqlTypeName name = SqlTypeName.get(basic.getTypeName().getSimple());
+    if (name == SqlTypeName.UUID) {
+      return ColumnType.UUID;
+    }
+    if (name == SqlTypeName.TIMESTAMP_TZ || name == SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE) {
+      int digits = basic.getPrecision();
+      return digits < 0
+          ? ColumnType.TIMESTAMPTZ
+          : ColumnType.named(
+              ColumnType.TIMESTAMPTZ.name(),
+              within(Kind.TIMESTAMP, "precision", digits, 0, NANO_DIGITS),
+              ColumnType.UNSPECIFIED);
+    }
     Kind kind = name == JSON ? Kind.JSON : kind(name);
     if (kind == null) {
       return null;
@@ -115,7 +147,10 @@ public final class TypeNames {
   }
 
   private static KeywayException unknown(String name) {
-    List<String> kinds = Arrays.stream(Kind.values()).map(Kind::name).toList();
+    List<String> kinds =
+        Stream.concat(Arrays.stream(Kind.values()), Arrays.stream(ColumnType.Subtype.values()))
+            .map(Enum::name)
+            .toList();
     return new KeywayException(
         SqlState.INVALID_STATEMENT,
         "Unknown type %s.%s The types are %s."

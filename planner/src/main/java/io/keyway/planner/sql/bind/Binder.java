@@ -2,6 +2,9 @@ package io.keyway.planner.sql.bind;
 
 import io.keyway.engine.model.Catalog;
 import io.keyway.engine.model.Column;
+import io.keyway.engine.model.ColumnType;
+import io.keyway.engine.model.Identity;
+import io.keyway.engine.model.Table;
 import io.keyway.engine.store.SchemaStore;
 import io.keyway.planner.api.ResultColumn;
 import io.keyway.planner.sql.ast.Source;
@@ -12,6 +15,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Properties;
+import java.util.stream.IntStream;
 import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.config.CalciteConnectionConfigImpl;
 import org.apache.calcite.plan.RelOptCluster;
@@ -33,6 +37,7 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /** Binds one statement's queries and values to a catalog, giving Calcite's relational trees. */
@@ -99,6 +104,15 @@ public final class Binder {
     return relations.uses();
   }
 
+  /** Whether the statement has an expression such as UUID(), which differs each time. */
+  public boolean varies() {
+    return rewriter.varies();
+  }
+
+  public boolean drawsFromSequence() {
+    return rewriter.draws();
+  }
+
   public Parameters parameters() {
     return parameters;
   }
@@ -109,6 +123,14 @@ public final class Binder {
   }
 
   /** Rewrites an expression, or DEFAULT, whose value goes into a column. */
+  public SqlNode value(SqlNode node, Column column, Table table) {
+    Identity identity = table.details().identities().get(column.name());
+    return identity != null && node.getKind() == SqlKind.DEFAULT
+        ? rewriter.nextValue(identity.sequence())
+        : value(node, column);
+  }
+
+  /** The same for a column that is no identity. */
   public SqlNode value(SqlNode node, Column column) {
     if (node.getKind() == SqlKind.DEFAULT) {
       String sql = column.defaultSql();
@@ -136,11 +158,20 @@ public final class Binder {
     if (value instanceof SqlCall call && call.getOperator() instanceof KeywayOperator.Slot slot) {
       return Convertlets.slot(slot, Types.any());
     }
+    if (value instanceof SqlCall call && call.getOperator() instanceof KeywayOperator.NextValue) {
+      return REX.makeCall(Types.of(ColumnType.Kind.BIGINT, false), call.getOperator(), List.of());
+    }
     if (value instanceof SqlCall call && call.getOperator() instanceof KeywayOperator.Cast cast) {
       RexNode operand = plain(call.operand(0));
       return operand == null ? null : REX.makeCall(cast, operand);
     }
     return null;
+  }
+
+  /** Binds a write's RETURNING list as a query of its table, after the write's own query. */
+  public Query returning(List<SqlNode> items, SqlNode table) {
+    relations.startAnotherQuery();
+    return query(select(items, table, null));
   }
 
   public Query query(SqlNode parsed) {
@@ -181,7 +212,8 @@ public final class Binder {
       RelRoot root =
           new Converter(validator, reader, cluster, parameters, stars)
               .convertQuery(valid, false, true);
-      RelNode rel = testsStoredNulls ? StoredNulls.expose(root.project()) : root.project();
+      RelNode rel = UtcClock.inColumns(root.project(), zoned(targets, root.fields.size()));
+      rel = testsStoredNulls ? StoredNulls.expose(rel) : rel;
       return new Query(
           stored ? OtherAttributes.passOn(rel) : rel,
           labels.columns(root.validatedRowType, validator.getFieldOrigins(valid)),
@@ -190,5 +222,12 @@ public final class Binder {
     } catch (CalciteException e) {
       throw ValidationErrors.explain(e, source, relations);
     }
+  }
+
+  private static ImmutableBitSet zoned(List<Column> targets, int width) {
+    return IntStream.range(0, Math.min(width, targets.size()))
+        .filter(i -> targets.get(i).type().subtype() == ColumnType.Subtype.TIMESTAMPTZ)
+        .boxed()
+        .collect(ImmutableBitSet.toImmutableBitSet());
   }
 }

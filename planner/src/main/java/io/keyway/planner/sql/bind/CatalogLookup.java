@@ -7,6 +7,7 @@ import io.keyway.engine.model.Catalog;
 import io.keyway.engine.model.Column;
 import io.keyway.engine.model.Index;
 import io.keyway.engine.model.KeywayException;
+import io.keyway.engine.model.Sequence;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
 import io.keyway.planner.api.Suggestions;
@@ -51,6 +52,17 @@ public final class CatalogLookup {
           SqlState.INVALID_STATEMENT, exact + " is a view, and this statement needs a table.");
     }
     return table;
+  }
+
+  public static Sequence sequence(Catalog catalog, Name name) {
+    Set<String> known = catalog.sequences().keySet();
+    String exact = name.among(known);
+    if (exact == null) {
+      throw new KeywayException(
+          SqlState.UNKNOWN_TABLE,
+          "There is no sequence %s.%s".formatted(name, Suggestions.suggest(name.text(), known)));
+    }
+    return requireNonNull(catalog.sequences().get(exact));
   }
 
   public static Column column(Table table, Name name) {

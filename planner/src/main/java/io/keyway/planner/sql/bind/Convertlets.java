@@ -1,5 +1,7 @@
 package io.keyway.planner.sql.bind;
 
+import static java.util.Objects.requireNonNull;
+
 import io.keyway.engine.model.AttributeType;
 import io.keyway.engine.model.ColumnType;
 import io.keyway.engine.model.ColumnType.Kind;
@@ -90,6 +92,20 @@ final class Convertlets implements SqlRexConvertletTable {
         return compare(kind, sides.get(0), sides.get(1));
       };
     }
+    if (operator instanceof KeywayOperator.Cast cast
+        && cast.target().subtype() == ColumnType.Subtype.TIMESTAMPTZ) {
+      return (cx, c) ->
+          REX.makeCall(
+              cx.getValidator().getValidatedNodeType(c),
+              operator,
+              List.of(UtcClock.in(cx.convertExpression(c.operand(0)))));
+    }
+    if (call.getKind() == SqlKind.CASE) {
+      return (cx, c) -> {
+        RexNode choice = requireNonNull(StandardConvertletTable.INSTANCE.get(c)).convertCall(cx, c);
+        return Types.isZoned(choice.getType()) ? UtcClock.in(choice) : choice;
+      };
+    }
     if (operator instanceof KeywayOperator
         || operator instanceof SqlAvgAggFunction
         || operator instanceof SqlCovarAggFunction) {
@@ -107,7 +123,7 @@ final class Convertlets implements SqlRexConvertletTable {
   }
 
   private static List<RexNode> operands(SqlRexContext cx, SqlCall call) {
-    return call.getOperandList().stream().map(cx::convertExpression).toList();
+    return UtcClock.besideZoned(call.getOperandList().stream().map(cx::convertExpression).toList());
   }
 
   private static RexNode in(List<RexNode> operands) {
@@ -206,6 +222,15 @@ final class Convertlets implements SqlRexConvertletTable {
   private static RexNode towards(RexNode value, RexNode other) {
     Kind from = Types.kind(value.getType());
     Kind to = Types.kind(other.getType());
+    if (Types.isUuid(value.getType()) && to == Kind.VARBINARY) {
+      return value;
+    }
+    // Text that is stored is compared as it is, so that a key on it can serve a join.
+    if (Types.isUuid(other.getType())
+        && !Types.isUuid(value.getType())
+        && (from == Kind.VARBINARY || (from == Kind.VARCHAR && RexNodes.isConstant(value)))) {
+      return REX.makeCall(new KeywayOperator.Cast(ColumnType.UUID, true), value);
+    }
     if (value instanceof RexCall cast && cast.isA(SqlKind.CAST)) {
       // Drop Calcite's implicit cast: it would hide a DATE key, and fail on non-boolean text.
       RexNode plain = cast.getOperands().get(0);

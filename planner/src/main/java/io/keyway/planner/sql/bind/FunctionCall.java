@@ -56,7 +56,9 @@ public final class FunctionCall extends KeywayOperator {
     return result == Type.ARRAY || result == Type.OTHER
         ? Types.FACTORY.createTypeWithNullability(
             requireNonNullElse(Types.FACTORY.leastRestrictive(operands), Types.any()), nullable)
-        : Types.of(result, nullable);
+        : function.name().equals("CONVERT_TIMEZONE")
+            ? Types.of(result, nullable)
+            : Types.computedFrom(operands, Types.of(result, nullable));
   }
 
   /** Gives a type to each {@code ?} among the operands. */
@@ -71,7 +73,7 @@ public final class FunctionCall extends KeywayOperator {
     for (int i = 0; i < inferred.length; i++) {
       inferred[i] =
           types.get(i) == Type.UNKNOWN
-              ? Types.of(signature.parameter(i).typeBeside(types), true)
+              ? Types.computedFrom(known, Types.of(signature.parameter(i).typeBeside(types), true))
               : known.get(i);
     }
   }

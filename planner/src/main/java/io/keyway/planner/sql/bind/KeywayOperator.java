@@ -4,7 +4,9 @@ import com.google.common.collect.Streams;
 import io.keyway.engine.model.ColumnType;
 import io.keyway.engine.model.ColumnType.Kind;
 import io.keyway.engine.model.KeywayException;
+import io.keyway.engine.model.Sequence;
 import io.keyway.engine.model.SqlState;
+import io.keyway.planner.sql.ast.Name;
 import io.keyway.planner.sql.function.Type;
 import java.util.List;
 import java.util.function.Supplier;
@@ -47,6 +49,9 @@ public abstract class KeywayOperator extends SqlOperator {
 
   /** Takes an aggregate's argument and its FILTER. Unless that is true, it is NULL, unevaluated. */
   public static final KeywayOperator FILTERED = new Filtered();
+
+  /** Takes a call of the clock, and makes it give the time in UTC. */
+  public static final KeywayOperator IN_UTC = new InUtc();
 
   private static final int PRECEDENCE = 200;
 
@@ -112,9 +117,9 @@ public abstract class KeywayOperator extends SqlOperator {
           (lenient ? "READ AS " : "CAST AS ") + target,
           binding -> {
             RelDataType from = Types.requireStorable(binding.getOperandType(0));
-            return Types.of(target.kind(), from.isNullable() || !SqlTypeUtil.isAtomic(from));
+            return Types.of(target, from.isNullable() || !SqlTypeUtil.isAtomic(from));
           },
-          (binding, returnType, operands) -> operands[0] = Types.of(target.kind(), true));
+          (binding, returnType, operands) -> operands[0] = Types.of(target, true));
       this.target = target;
       this.lenient = lenient;
     }
@@ -131,6 +136,28 @@ public abstract class KeywayOperator extends SqlOperator {
     @Override
     public Supplier<Strong.Policy> getStrongPolicyInference() {
       return () -> Strong.Policy.ANY;
+    }
+  }
+
+  /** NEXT VALUE FOR, or the default of an identity column. */
+  public static final class NextValue extends KeywayOperator {
+    private final Sequence sequence;
+
+    NextValue(Sequence sequence) {
+      super(
+          "NEXT VALUE FOR " + Name.display(sequence.name()),
+          binding -> Types.of(Kind.BIGINT, false),
+          InferTypes.FIRST_KNOWN);
+      this.sequence = sequence;
+    }
+
+    public Sequence sequence() {
+      return sequence;
+    }
+
+    @Override
+    public boolean isDeterministic() {
+      return false;
     }
   }
 
@@ -186,6 +213,12 @@ public abstract class KeywayOperator extends SqlOperator {
 
     Retype(String name, SqlReturnTypeInference type) {
       super(name, type, InferTypes.RETURN_TYPE);
+    }
+  }
+
+  private static final class InUtc extends KeywayOperator {
+    InUtc() {
+      super("UTC", ReturnTypes.ARG0, InferTypes.RETURN_TYPE);
     }
   }
 
@@ -318,7 +351,7 @@ public abstract class KeywayOperator extends SqlOperator {
             SqlState.INVALID_STATEMENT, "COALESCE needs arguments of one type. Add a CAST.");
       }
       return Types.FACTORY.createTypeWithNullability(
-          type, known.stream().allMatch(RelDataType::isNullable));
+          Types.choiceAmong(known, type), known.stream().allMatch(RelDataType::isNullable));
     }
   }
 }

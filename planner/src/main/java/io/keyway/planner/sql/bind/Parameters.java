@@ -93,6 +93,7 @@ public final class Parameters {
     }
     Type own = Type.ofValue(value);
     return own.kind() == type.kind()
+        || (own == Type.VARBINARY && type.subtype() == ColumnType.Subtype.UUID)
         || (own.isNumber() && type.kind().attributeType() == AttributeType.N)
         || (own.hasDate() && (type.kind() == Kind.DATE || type.kind() == Kind.TIMESTAMP));
   }

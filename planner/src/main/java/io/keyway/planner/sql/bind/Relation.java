@@ -15,6 +15,8 @@ import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.schema.impl.AbstractTable;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +75,11 @@ public final class Relation extends AbstractTable {
     this.declared = system.columns();
     this.steering = Steering.NONE;
     this.index = null;
+  }
+
+  /** Whether an entry of a select list is {@link #ITEM}. */
+  static boolean namesItem(SqlNode entry) {
+    return entry instanceof SqlIdentifier id && Name.last(id).text().equals(ITEM.name());
   }
 
   public String schema() {
@@ -154,8 +161,17 @@ public final class Relation extends AbstractTable {
         .toList();
   }
 
+  /** A copy as under the hint NO_INDEX. */
+  public Relation withoutIndexes() {
+    return with(Steering.TABLE_ONLY);
+  }
+
   private Relation with(Column... more) {
-    Relation copy = new Relation(table(), steering, index);
+    return with(steering, more);
+  }
+
+  private Relation with(Steering steered, Column... more) {
+    Relation copy = new Relation(table(), steered, index);
     copy.columns = Stream.concat(columns.stream(), Stream.of(more)).toList();
     copy.storedFields = storedFields;
     copy.storedCopies = storedCopies;
@@ -165,12 +181,20 @@ public final class Relation extends AbstractTable {
 
   /** Settles the columns. A hidden one is in the row only if the statement mentions its name. */
   void reveal(Predicate<String> mentioned) {
+    if (isSettled()) {
+      return;
+    }
     List<Column> all = new ArrayList<>(declared);
     if (table != null) {
       Stream.of(ITEM_JSON, ITEM).filter(c -> table().column(c.name()) == null).forEach(all::add);
     }
     columns = all.stream().filter(c -> !isHidden(c.name()) || mentioned.test(c.name())).toList();
     storedFields = (int) columns.stream().filter(declared::contains).count();
+  }
+
+  /** Whether a query has been bound to its columns, which must then stay as they are. */
+  boolean isSettled() {
+    return !columns.isEmpty();
   }
 
   /** Whether {@code *} leaves the column out. */
@@ -187,8 +211,11 @@ public final class Relation extends AbstractTable {
   @Override
   public RelDataType getRowType(RelDataTypeFactory factory) {
     RelDataTypeFactory.Builder row = factory.builder();
-    columns.forEach(
-        c -> row.add(c.name(), Types.of(c.type().kind(), c.nullable() || c.promised())));
+    columns.forEach(c -> row.add(c.name(), Types.of(c.type(), c.nullable() || c.promised())));
     return row.build();
+  }
+
+  boolean isIdentity(String column) {
+    return table != null && table.details().identities().containsKey(column);
   }
 }

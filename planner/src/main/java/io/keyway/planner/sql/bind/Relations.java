@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.keyway.engine.model.Catalog;
 import io.keyway.engine.model.Index;
 import io.keyway.engine.model.KeywayException;
+import io.keyway.engine.model.Sequence;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
 import io.keyway.engine.model.View;
@@ -12,6 +13,7 @@ import io.keyway.planner.api.Suggestions;
 import io.keyway.planner.sql.ast.ExplainSubquery;
 import io.keyway.planner.sql.ast.Name;
 import io.keyway.planner.sql.bind.Relation.Steering;
+import io.keyway.planner.sql.parse.Parser;
 import io.keyway.planner.sql.parse.StatementShape;
 import java.util.Collection;
 import java.util.IdentityHashMap;
@@ -24,8 +26,11 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.schema.impl.AbstractSchema;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlHint;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -57,6 +62,11 @@ final class Relations {
     return List.copyOf(uses);
   }
 
+  /** Leaves the relations of the queries so far as they are, whatever a later one mentions. */
+  void startAnotherQuery() {
+    byPath.clear();
+  }
+
   Collection<Relation> all() {
     return byPath.values();
   }
@@ -73,6 +83,22 @@ final class Relations {
       uses.add(view.name());
     }
     return view;
+  }
+
+  /** The sequence that {@code NEXT VALUE FOR name} or {@code NEXTVAL('name')} means. */
+  Sequence sequence(SqlCall call) {
+    SqlNode name = call.operandCount() == 1 ? call.operand(0) : null;
+    if (name instanceof SqlCharStringLiteral literal) {
+      name = Parser.expression(literal.getValueAs(String.class));
+    } else if (call.getKind() != SqlKind.NEXT_VALUE) {
+      name = null;
+    }
+    if (!(name instanceof SqlIdentifier id)) {
+      throw new KeywayException(
+          SqlState.INVALID_STATEMENT,
+          "NEXTVAL takes a sequence's name as a literal: NEXTVAL('name').");
+    }
+    return CatalogLookup.sequence(catalog, Name.inPublic(id));
   }
 
   /** Records that a query is the expansion of a view. */
@@ -185,7 +211,8 @@ final class Relations {
   }
 
   private SqlIdentifier add(SqlIdentifier id, String schema, String name, Relation relation) {
-    byPath.putIfAbsent(List.of(schema, name), relation);
+    byPath.merge(
+        List.of(schema, name), relation, (known, fresh) -> known.isSettled() ? fresh : known);
     return new SqlIdentifier(List.of(schema, name), id.getParserPosition());
   }
 

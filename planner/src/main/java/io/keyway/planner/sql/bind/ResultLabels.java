@@ -70,7 +70,8 @@ final class ResultLabels {
         type.isNullable(),
         relation.schema().isEmpty()
             ? null
-            : new ResultColumn.Origin(relation.schema(), relation.name(), name));
+            : new ResultColumn.Origin(
+                relation.schema(), relation.name(), name, relation.isIdentity(name)));
   }
 
   private String text(SqlNode item, String fallback) {

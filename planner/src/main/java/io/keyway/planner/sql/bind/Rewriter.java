@@ -5,6 +5,7 @@ import io.keyway.engine.model.Column;
 import io.keyway.engine.model.ColumnType;
 import io.keyway.engine.model.ColumnType.Kind;
 import io.keyway.engine.model.KeywayException;
+import io.keyway.engine.model.Sequence;
 import io.keyway.engine.model.SqlState;
 import io.keyway.planner.sql.ast.ExplainSubquery;
 import io.keyway.planner.sql.ast.Name;
@@ -58,6 +59,8 @@ final class Rewriter {
   private final Set<SqlNode> values = Sets.newIdentityHashSet();
   private final DocumentPaths paths = new DocumentPaths();
   private int depth;
+  private boolean varies;
+  private boolean draws;
 
   Rewriter(
       Source source,
@@ -82,6 +85,24 @@ final class Rewriter {
     paths.declare(table);
   }
 
+  /**
+   * Whether an expression so far can differ from row to row though it reads none, as UUID() does.
+   */
+  boolean varies() {
+    return varies;
+  }
+
+  /** Whether one draws from a sequence. */
+  boolean draws() {
+    return draws;
+  }
+
+  SqlNode nextValue(Sequence sequence) {
+    varies = true;
+    draws = true;
+    return new KeywayOperator.NextValue(sequence).createCall(SqlParserPos.ZERO);
+  }
+
   /** Rewrites a value to be stored. It is not rewritten again if it is later put in a query. */
   SqlNode value(SqlNode value, Column column, boolean typed) {
     SqlNode rewritten =
@@ -89,6 +110,12 @@ final class Rewriter {
             JsonAppends.isJson(column) ? JsonAppends.inValue(value) : value,
             new Scope(Map.of(), List.of(), typed, typed),
             Parameters.Use.CONVERTED);
+    if (column.type().subtype() == ColumnType.Subtype.TIMESTAMPTZ
+        && Binder.plain(rewritten) == null) {
+      rewritten =
+          new KeywayOperator.Cast(ColumnType.TIMESTAMPTZ)
+              .createCall(value.getParserPosition(), rewritten);
+    }
     values.add(rewritten);
     return rewritten;
   }
@@ -111,7 +138,7 @@ final class Rewriter {
       return CallRewriter.interval(interval);
     }
     if (node instanceof SqlLiteral literal) {
-      return moment(literal, scope);
+      return typedLiteral(literal, scope);
     }
     return node instanceof SqlCall call
         ? deeper(() -> call(CallRewriter.replace(call), scope))
@@ -141,6 +168,15 @@ final class Rewriter {
     if (call instanceof SqlWith with) {
       return clauses.with(with, scope);
     }
+    if (kind == SqlKind.NEXT_VALUE || call.getOperator().getName().equalsIgnoreCase("NEXTVAL")) {
+      return nextValue(relations.sequence(call));
+    }
+    if (kind == SqlKind.CURRENT_VALUE || call.getOperator().getName().equalsIgnoreCase("CURRVAL")) {
+      throw new KeywayException(
+          SqlState.NOT_SUPPORTED,
+          "A sequence keeps no current value for a connection. Get the value with RETURNING or getGeneratedKeys.");
+    }
+    varies |= !call.getOperator().isDeterministic();
     if (kind == SqlKind.EXPLICIT_TABLE) {
       return clauses.select(
           Binder.select(List.of(SqlIdentifier.star(pos)), call.operand(0), null), scope);
@@ -231,23 +267,26 @@ final class Rewriter {
         : rewritten;
   }
 
-  /** Turns a date or time literal into a cast of its text, as Calcite's stop at milliseconds. */
-  private SqlNode moment(SqlLiteral literal, Scope scope) {
+  /** Turns a date, time or UUID literal into a cast of its text. Calcite's stop at milliseconds. */
+  private SqlNode typedLiteral(SqlLiteral literal, Scope scope) {
     String tag =
         literal instanceof SqlUnknownLiteral unknown ? unknown.tag : literal.getTypeName().name();
-    Kind kind =
+    ColumnType type =
         switch (tag) {
-          case "DATE" -> Kind.DATE;
-          case "TIME" -> Kind.TIME;
-          case "TIMESTAMP", "DATETIME" -> Kind.TIMESTAMP;
+          case "DATE" -> ColumnType.of(Kind.DATE);
+          case "TIME" -> ColumnType.of(Kind.TIME);
+          case "TIMESTAMP", "DATETIME" -> ColumnType.of(Kind.TIMESTAMP);
+          case "TIMESTAMP WITH TIME ZONE", "TIMESTAMP WITH LOCAL TIME ZONE" ->
+              ColumnType.TIMESTAMPTZ;
+          case "UUID" -> ColumnType.UUID;
           default -> null;
         };
-    if (kind == null) {
+    if (type == null) {
       return literal;
     }
     SqlParserPos pos = literal.getParserPosition();
     SqlNode text = SqlLiteral.createCharString(String.valueOf(literal.getValue()), pos);
-    return new KeywayOperator.Cast(ColumnType.of(kind))
+    return new KeywayOperator.Cast(type)
         .createCall(pos, operand(text, scope, Parameters.Use.CONVERTED));
   }
 

@@ -6,8 +6,10 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import io.keyway.engine.model.ColumnType;
 import io.keyway.engine.model.ColumnType.Kind;
+import io.keyway.engine.model.ColumnType.Subtype;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
+import io.keyway.engine.model.StoredDates;
 import io.keyway.planner.sql.ast.TypeNames;
 import io.keyway.planner.sql.function.Type;
 import java.nio.charset.Charset;
@@ -36,6 +38,11 @@ import org.jspecify.annotations.Nullable;
 public final class Types {
   private static final int DECIMAL_SCALE = 500;
 
+  /** Calcite has no subtypes, so each is marked by a precision that no other value has. */
+  private static final int UUID_MARK = Integer.MAX_VALUE - 1;
+
+  private static final int ZONE_MARK = 1000;
+
   /** One factory serves all threads, since Calcite interns types in a thread-safe cache. */
   static final RelDataTypeFactory FACTORY =
       new SqlTypeFactoryImpl(new TypeSystem()) {
@@ -51,7 +58,8 @@ public final class Types {
           boolean mixed =
               types.stream().anyMatch(SqlTypeUtil::isNumeric)
                   && types.stream().anyMatch(SqlTypeUtil::isDatetime);
-          return mixed ? null : super.leastRestrictive(types, rule);
+          RelDataType common = mixed ? null : super.leastRestrictive(types, rule);
+          return common == null ? null : choiceAmong(types, common);
         }
       };
 
@@ -64,6 +72,41 @@ public final class Types {
 
   public static RelDataType of(Kind kind, boolean nullable) {
     return requireNonNull((nullable ? NULLABLE : NOT_NULL).get(kind));
+  }
+
+  static RelDataType of(ColumnType type, boolean nullable) {
+    if (type.subtype() == null) {
+      return of(type.kind(), nullable);
+    }
+    return FACTORY.createTypeWithNullability(
+        type.subtype() == Subtype.UUID
+            ? FACTORY.createSqlType(SqlTypeName.VARCHAR, UUID_MARK)
+            : FACTORY.createSqlType(SqlTypeName.TIMESTAMP, ZONE_MARK),
+        nullable);
+  }
+
+  static boolean isUuid(RelDataType type) {
+    return type.getSqlTypeName() == SqlTypeName.VARCHAR && type.getPrecision() == UUID_MARK;
+  }
+
+  static boolean isZoned(RelDataType type) {
+    return type.getSqlTypeName() == SqlTypeName.TIMESTAMP && type.getPrecision() == ZONE_MARK;
+  }
+
+  /** The common type of several values, which is a UUID if all are, and zoned if any is. */
+  static RelDataType choiceAmong(List<RelDataType> types, RelDataType common) {
+    if (types.stream().noneMatch(Types::isUuid) || kind(common) != Kind.VARCHAR) {
+      return computedFrom(types, common);
+    }
+    boolean all = types.stream().allMatch(type -> isUuid(type) || type(type).isUntyped());
+    return of(all ? ColumnType.UUID : ColumnType.of(Kind.VARCHAR), common.isNullable());
+  }
+
+  /** A timestamp that is computed from a zoned one is zoned too. */
+  static RelDataType computedFrom(List<RelDataType> operands, RelDataType result) {
+    return kind(result) == Kind.TIMESTAMP && operands.stream().anyMatch(Types::isZoned)
+        ? of(ColumnType.TIMESTAMPTZ, result.isNullable())
+        : result;
   }
 
   private static RelDataType create(Kind kind, boolean nullable) {
@@ -130,13 +173,16 @@ public final class Types {
     if (SqlTypeUtil.isDatetime(type) && kind(type) == null) {
       throw new KeywayException(
           SqlState.NOT_SUPPORTED,
-          "Times have no zone. Use TIMESTAMP, which converts text with an offset to UTC.");
+          "A TIME has no zone. Use TIME, which converts text with an offset to UTC, or TIMESTAMP WITH TIME ZONE.");
     }
     return type;
   }
 
   static @Nullable ColumnType columnType(RelDataType type) {
     Kind kind = kind(type);
+    if (isUuid(type) || isZoned(type)) {
+      return kind == Kind.VARCHAR ? ColumnType.UUID : ColumnType.TIMESTAMPTZ;
+    }
     return kind == null ? null : ColumnType.of(kind);
   }
 
@@ -149,6 +195,8 @@ public final class Types {
     public int getMaxPrecision(SqlTypeName name) {
       return switch (name) {
         case DECIMAL -> 2 * DECIMAL_SCALE;
+        case TIMESTAMP -> ZONE_MARK;
+        case TIME -> StoredDates.NANO_DIGITS;
         case CHAR, VARCHAR, BINARY, VARBINARY -> Integer.MAX_VALUE;
         default -> super.getMaxPrecision(name);
       };

@@ -173,6 +173,11 @@ final class Validator extends SqlValidatorImpl {
 
   @Override
   protected void validateGroupClause(SqlSelect select) {
+    if (isAggregate(select) && select.getSelectList().stream().anyMatch(Relation::namesItem)) {
+      throw new KeywayException(
+          SqlState.INVALID_STATEMENT,
+          "An aggregate or a GROUP BY gives no stored row, so it cannot be in an UPDATE's SET or under FOR UPDATE. Put it in a subquery.");
+    }
     super.validateGroupClause(select);
     ColumnQualifier qualifier = new ColumnQualifier(this, select);
     if (isAggregate(select)) {

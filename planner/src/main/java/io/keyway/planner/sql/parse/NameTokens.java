@@ -14,6 +14,7 @@ import java.util.Deque;
 final class NameTokens extends KeywayParserTokenManager {
   private final Source source;
   private final PartiQlTokens lexed;
+  private final ReturningToken returning;
   private final Deque<Token> pending = new ArrayDeque<>();
 
   /** The bracket depths at which a select list is open. */
@@ -30,6 +31,7 @@ final class NameTokens extends KeywayParserTokenManager {
   NameTokens(SimpleCharStream stream, Source source) {
     super(stream);
     this.source = source;
+    this.returning = new ReturningToken(source);
     this.lexed = new PartiQlTokens(source, super::getNextToken);
   }
 
@@ -39,6 +41,9 @@ final class NameTokens extends KeywayParserTokenManager {
         pending.isEmpty()
             ? withSelect(withBrackets(withFrom(withBinary(lexed.next(previous)))))
             : pending.remove();
+    if (ClauseTokens.mark(token, previous, depth, source)) {
+      selecting.clear(depth);
+    }
     boolean afterDot = previous == DOT && tokenImage[token.kind].matches("\"[A-Z_]+\"");
     if (previous == DECIMAL && token.kind == QUOTED_STRING) {
       // Check the range now: the grammar would expand DECIMAL '1e999999999' digit by digit.
@@ -56,6 +61,7 @@ final class NameTokens extends KeywayParserTokenManager {
         || isBareName(token)) {
       token.kind = IDENTIFIER;
     }
+    returning.mark(token, previous, depth);
     previous = token.kind;
     return token;
   }

@@ -15,6 +15,7 @@ import io.keyway.planner.sql.grammar.SimpleCharStream;
 import io.keyway.planner.sql.grammar.SubqueryParser;
 import io.keyway.planner.sql.grammar.Token;
 import io.keyway.planner.sql.grammar.TokenMgrError;
+import java.io.IOException;
 import java.io.StringReader;
 import java.util.Optional;
 import java.util.Set;
@@ -101,18 +102,13 @@ public final class Parser {
     return ((SqlSelect) query("SELECT (" + sql + "\n)")).getSelectList().get(0);
   }
 
-  /** A declared name as SQL that parses: in quotes if it is a reserved word or not a plain one. */
-  public static String identifier(String name) {
-    String plain = Name.display(name);
-    if (!plain.equals(name)) {
-      return Name.quote(name);
-    }
+  /** Whether a word can be a name without quotes, as a reserved one cannot. */
+  static boolean isIdentifier(String word) {
     try {
-      KeywayParser parser = parser(new Source(plain));
-      parser.SimpleIdentifier();
-      return plain;
+      parser(new Source(word)).SimpleIdentifier();
+      return true;
     } catch (ParseException e) {
-      return Name.quote(name);
+      return false;
     }
   }
 
@@ -123,6 +119,15 @@ public final class Parser {
           {
             // Count a tab as one column, so that Source can turn columns into offsets.
             setTabSize(1);
+          }
+
+          /**
+           * The grammar would take {@code t.a$b} for a collation's name, so it sees a letter there.
+           */
+          @Override
+          public char readChar() throws IOException {
+            char c = super.readChar();
+            return c == '$' ? 'Þ' : c;
           }
         };
     KeywayParser parser = new SubqueryParser(new NameTokens(stream, source));
@@ -154,7 +159,7 @@ public final class Parser {
       hint = " " + dialectHint.get();
     } else if (e.currentToken.image == null) {
       hint =
-          " A statement starts with SELECT, WITH, INSERT, UPSERT, UPDATE, DELETE, EXPLAIN, CREATE, ALTER, DROP or the like.";
+          " A statement starts with SELECT, WITH, INSERT, UPSERT, UPDATE, DELETE, MERGE, EXPLAIN, CREATE, ALTER, DROP or the like.";
     } else if (e.currentToken.kind == KeywayParserConstants.SEMICOLON) {
       hint = " Send one statement at a time.";
     } else if (expected.contains("<IDENTIFIER>")

@@ -29,6 +29,7 @@ import static io.keyway.planner.sql.grammar.KeywayParserConstants.NE2;
 import static io.keyway.planner.sql.grammar.KeywayParserConstants.NOT;
 import static io.keyway.planner.sql.grammar.KeywayParserConstants.ON;
 import static io.keyway.planner.sql.grammar.KeywayParserConstants.OR;
+import static io.keyway.planner.sql.grammar.KeywayParserConstants.RETURNING_CLAUSE;
 import static io.keyway.planner.sql.grammar.KeywayParserConstants.SELECT;
 import static io.keyway.planner.sql.grammar.KeywayParserConstants.SET_END;
 import static io.keyway.planner.sql.grammar.KeywayParserConstants.SET_START;
@@ -79,7 +80,8 @@ final class PartiQlTokens {
           THEN,
           ELSE,
           VALUES,
-          DEFAULT_);
+          DEFAULT_,
+          RETURNING_CLAUSE);
 
   private final Source source;
   private final Supplier<Token> lexed;

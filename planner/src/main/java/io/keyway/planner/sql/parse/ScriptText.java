@@ -9,7 +9,7 @@ public final class ScriptText {
 
   /** A name, in quotes only if it needs them. */
   public static String name(String name) {
-    return Parser.identifier(name);
+    return Identifiers.sql(name);
   }
 
   /** A name that matches only in this exact case. */

@@ -5,14 +5,16 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Lists;
 import io.keyway.engine.model.Catalog;
 import io.keyway.engine.model.Column;
+import io.keyway.engine.model.Constraint;
 import io.keyway.engine.model.Index;
 import io.keyway.engine.model.KeysTogether;
 import io.keyway.engine.model.Table;
+import io.keyway.engine.model.TableDetails;
 import io.keyway.engine.model.Throughput;
 import io.keyway.engine.model.View;
 import io.keyway.planner.sql.ast.Name;
 import io.keyway.planner.sql.bind.CatalogLookup;
-import io.keyway.planner.sql.parse.Parser;
+import io.keyway.planner.sql.parse.Identifiers;
 import io.keyway.planner.sql.value.SqlValues;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -42,10 +44,10 @@ public final class DdlText {
   /** A name as DDL. It is quoted if it would clash with one that differs only in case. */
   private static String declared(String name, Collection<String> all) {
     boolean clashes = all.stream().filter(name::equalsIgnoreCase).count() > 1;
-    return clashes ? Name.quote(name) : Parser.identifier(name);
+    return clashes ? Name.quote(name) : Identifiers.sql(name);
   }
 
-  private static String of(Table table, Set<String> relations) {
+  public static String of(Table table, Set<String> relations) {
     List<String> lines = new ArrayList<>();
     List<Column> visible = table.columns().stream().filter(column -> !column.hidden()).toList();
     for (Column column : visible) {
@@ -54,11 +56,11 @@ public final class DdlText {
               + " "
               + column.type()
               + (column.nullable() || table.primary().isKey(column.name()) ? "" : " NOT NULL")
-              + (column.defaultSql() == null ? "" : " DEFAULT " + column.defaultSql()));
+              + (column.defaultSql() == null ? "" : " DEFAULT " + column.defaultSql())
+              + SequenceText.identity(table.details().identities().get(column.name()))
+              + comment(table, column.name()));
     }
-    if (visible.size() == table.columns().size()) {
-      lines.add("PRIMARY KEY (" + names(table.primary().key()) + ")");
-    }
+    table.constraints().forEach(constraint -> lines.add(ConstraintText.of(table, constraint)));
     for (Index index : table.indexes()) {
       lines.add(
           "%s INDEX %s %s%s"
@@ -72,7 +74,17 @@ public final class DdlText {
         .formatted(
             declared(table.name(), relations),
             String.join(",\n  ", lines),
-            with(table.primary(), table.ttl()));
+            comment(table, TableDetails.WHOLE_TABLE) + with(table.primary(), table.ttl()));
+  }
+
+  private static String comment(Table table, String about) {
+    String text = table.details().comments().get(about);
+    return text == null ? "" : " COMMENT " + SqlValues.sql(text);
+  }
+
+  public static String addConstraint(Table table, Constraint constraint, Set<String> relations) {
+    return "ALTER TABLE %s ADD %s"
+        .formatted(declared(table.name(), relations), ConstraintText.of(table, constraint));
   }
 
   /** The statement that creates a GSI, or replaces the one of its name. */
@@ -80,8 +92,8 @@ public final class DdlText {
     return "CREATE %sINDEX %s ON %s %s%s"
         .formatted(
             replace ? "OR REPLACE " : "",
-            Parser.identifier(index.name()),
-            Parser.identifier(table.name()),
+            Identifiers.sql(index.name()),
+            Identifiers.sql(table.name()),
             shape(index),
             with(index, null));
   }
@@ -90,7 +102,7 @@ public final class DdlText {
   public static String keysTogether(Table table, Index index) {
     return "ALTER INDEX %s ON %s SET (%s = true)"
         .formatted(
-            Parser.identifier(index.name()), Parser.identifier(table.name()), KeysTogether.OPTION);
+            Identifiers.sql(index.name()), Identifiers.sql(table.name()), KeysTogether.OPTION);
   }
 
   /** An index's key and projection. */
@@ -125,7 +137,7 @@ public final class DdlText {
     return options.toString();
   }
 
-  private static String names(List<String> names) {
-    return names.stream().map(Parser::identifier).collect(joining(", "));
+  static String names(List<String> names) {
+    return names.stream().map(Identifiers::sql).collect(joining(", "));
   }
 }

@@ -120,6 +120,7 @@ public final class Attributes {
           case VARBINARY -> cell instanceof Bytes;
           case DATE, TIMESTAMP -> SqlValues.widen(cell) instanceof LocalDateTime;
           case TIME -> cell instanceof LocalTime;
+          case BOOLEAN -> cell instanceof Boolean;
           default -> cell instanceof Number;
         };
     // For a DATE, a timestamp past midnight stays longer text: after its day, and equal to none.

@@ -9,6 +9,7 @@ import io.keyway.engine.model.ColumnType;
 import io.keyway.engine.model.ColumnType.Kind;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
+import io.keyway.engine.model.StoredDates;
 import io.keyway.engine.model.Value;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -27,6 +28,13 @@ public final class Casts {
 
   /** Converts as CAST does: numbers round half away from zero; strings and times are truncated. */
   public static Object cast(Object cell, ColumnType type) {
+    if (type.subtype() == ColumnType.Subtype.UUID) {
+      String uuid = Uuids.text(cell);
+      if (uuid == null) {
+        throw impossible(cell, "a UUID, such as '123e4567-e89b-12d3-a456-426614174000'");
+      }
+      return uuid;
+    }
     int precision = type.precision();
     return switch (type.kind()) {
       case VARCHAR -> {
@@ -53,7 +61,7 @@ public final class Casts {
     if (type.kind() == Kind.JSON) {
       return cell;
     }
-    if (type.kind() != Kind.VARCHAR && type.kind() != Kind.VARBINARY) {
+    if (type.subtype() != null || (type.kind() != Kind.VARCHAR && type.kind() != Kind.VARBINARY)) {
       return cast(cell, type);
     }
     Object whole = type.kind() == Kind.VARCHAR ? SqlValues.text(cell) : bytes(cell);
@@ -62,6 +70,13 @@ public final class Casts {
           SqlState.TOO_LONG, "%s is too long for %s.".formatted(SqlValues.brief(cell), type));
     }
     return whole;
+  }
+
+  /** As for the type's kind. What is no UUID stays as it is, and so equals none. */
+  public static Object coerce(Object cell, ColumnType type) {
+    return type.subtype() == ColumnType.Subtype.UUID
+        ? requireNonNullElse(Uuids.text(cell), cell)
+        : coerce(cell, type.kind());
   }
 
   /** Converts to a type's family without loss: 1.5 stays 1.5 when compared with an INTEGER. */
@@ -186,10 +201,10 @@ public final class Casts {
       return type.kind() == Kind.DATE ? date : date.atStartOfDay();
     }
     if (moment instanceof LocalTime time && type.kind() == Kind.TIME) {
-      return DateText.truncate(time, type);
+      return StoredDates.truncate(time, type);
     }
     if (moment instanceof LocalDateTime stamp) {
-      LocalTime time = DateText.truncate(stamp.toLocalTime(), type);
+      LocalTime time = StoredDates.truncate(stamp.toLocalTime(), type);
       return switch (type.kind()) {
         case DATE -> stamp.toLocalDate();
         case TIME -> time;

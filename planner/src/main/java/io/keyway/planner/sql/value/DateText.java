@@ -1,24 +1,19 @@
 package io.keyway.planner.sql.value;
 
 import com.google.common.base.Strings;
-import com.google.common.math.IntMath;
 import io.keyway.engine.model.ColumnType;
 import io.keyway.engine.model.ColumnType.Kind;
+import io.keyway.engine.model.DateParser;
 import io.keyway.engine.model.KeywayException;
-import io.keyway.engine.model.Limits;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.StoredDates;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,28 +23,6 @@ import org.jspecify.annotations.Nullable;
 final class DateText {
   private static final int NANO_DIGITS = StoredDates.NANO_DIGITS;
   private static final int LAST_YEAR = 9999;
-
-  /** Colons are all there or all missing. The hour can have one digit only before a colon. */
-  private static final String TIME =
-      "(?<hour>\\d\\d|\\d(?=:))(?:(?<colon>:?)(?<minute>\\d\\d)"
-          + "(?:\\k<colon>(?<second>\\d\\d)(?:[.,](?<fraction>\\d++))?)?)?";
-
-  /** An offset, then optionally Java's [zone] and JavaScript Temporal's [calendar]. */
-  private static final String ZONE =
-      "(?: ?(?:Z|UTC|GMT|(?<offset>[+-]\\d\\d(?::?\\d\\d){0,2})(?: UTC)?)(?<fixed>))?"
-          + "(?:\\[!?(?<zone>[\\w/+:-]++)])?(?:\\[u-ca=iso8601])?";
-
-  /** Digits alone could be a year, so a time needs a T, a colon or all six of them. */
-  private static final Pattern TIME_ALONE =
-      Pattern.compile("(?i)(?:T|(?=\\d\\d?:|\\d{6}))" + TIME + ZONE);
-
-  private static final Pattern DATE_AND_TIME =
-      Pattern.compile(
-          "(?i)(?<year>\\d{4})(?:-(?<month>\\d\\d?)-(?<day>\\d\\d?)|(?<basic>\\d{4}))"
-              + "(?:[T ]"
-              + TIME
-              + ")?"
-              + ZONE);
 
   private DateText() {}
 
@@ -66,7 +39,7 @@ final class DateText {
    */
   static TemporalAccessor parse(String text, Kind kind) {
     try {
-      TemporalAccessor moment = read(text.strip(), kind, true);
+      TemporalAccessor moment = DateParser.read(text.strip(), kind, true);
       if (moment != null) {
         return moment;
       }
@@ -103,105 +76,28 @@ final class DateText {
       return date.toString();
     }
     LocalTime time = (LocalTime) moment;
-    int digits = time.equals(truncate(time, type)) ? StoredDates.fractionDigits(type) : NANO_DIGITS;
+    int digits =
+        time.equals(StoredDates.truncate(time, type))
+            ? StoredDates.fractionDigits(type)
+            : NANO_DIGITS;
     String seconds = DateTimeFormatter.ISO_LOCAL_TIME.format(time.withNano(0));
     String nanos =
         Strings.padStart(Integer.toString(time.get(ChronoField.NANO_OF_SECOND)), NANO_DIGITS, '0');
     return digits == 0 ? seconds : seconds + "." + nanos.substring(0, digits);
   }
 
-  /**
-   * Parses stored text as CAST would; null if it is not a date. Key ranges find such text by its
-   * first characters, so it must start with the date, written with all its digits.
-   */
+  /** Parses stored text as CAST would; null if it is not a date. */
   static @Nullable TemporalAccessor load(String text, ColumnType type) {
     TemporalAccessor standard = StoredDates.read(text, type);
     if (standard != null) {
       return standard;
     }
-    // An index skips text this long. If it counted as a date, index and table would disagree.
-    if (text.length() > Limits.SORT_KEY_BYTES) {
-      return null;
-    }
-    try {
-      TemporalAccessor moment = read(text.stripTrailing(), type.kind(), false);
-      return moment == null ? null : (TemporalAccessor) Casts.cast(moment, type);
-    } catch (DateTimeException e) {
-      return null;
-    }
+    TemporalAccessor moment = DateParser.readStored(text, type.kind());
+    return moment == null ? null : (TemporalAccessor) Casts.cast(moment, type);
   }
 
   /** Whether a date is in the years 0000 to 9999, which are all that can be stored. */
   static boolean isStorable(LocalDate date) {
     return date.getYear() >= 0 && date.getYear() <= LAST_YEAR;
-  }
-
-  static LocalTime truncate(LocalTime time, ColumnType type) {
-    return time.withNano(
-        time.get(ChronoField.NANO_OF_SECOND)
-            - time.get(ChronoField.NANO_OF_SECOND)
-                % IntMath.pow(10, NANO_DIGITS - StoredDates.fractionDigits(type)));
-  }
-
-  /** Null if the text has no known form. With {@code loose}, 2024-1-5 is a date too. */
-  private static @Nullable TemporalAccessor read(String text, Kind kind, boolean loose) {
-    if (kind == Kind.TIME) {
-      Matcher time = TIME_ALONE.matcher(text);
-      // A zone's offset depends on the day.
-      if (time.matches() && (time.group("zone") == null || time.group("fixed") != null)) {
-        if (!atTime(LocalDate.EPOCH, time).toLocalDate().equals(LocalDate.EPOCH)) {
-          throw new DateTimeException("A time of day must be before 24:00:00");
-        }
-        return inUtc(LocalDate.EPOCH, time).toLocalTime();
-      }
-    }
-    Matcher match = DATE_AND_TIME.matcher(text);
-    if (!match.matches()) {
-      return null;
-    }
-    boolean basic = match.group("basic") != null;
-    if (!loose && !basic && match.end("day") != "2024-12-31".length()) {
-      return null;
-    }
-    LocalDate date =
-        basic
-            ? LocalDate.of(
-                part(match, "year"), part(match, "basic") / 100, part(match, "basic") % 100)
-            : LocalDate.of(part(match, "year"), part(match, "month"), part(match, "day"));
-    // An offset after a date alone says where that day was, and does not move it.
-    return match.group("hour") == null ? date.atStartOfDay() : inUtc(date, match);
-  }
-
-  private static LocalDateTime inUtc(LocalDate date, Matcher match) {
-    LocalDateTime local = atTime(date, match);
-    String offset = match.group("offset");
-    if (offset != null) {
-      return local.minusSeconds(ZoneOffset.of(offset).getTotalSeconds());
-    }
-    String zone = match.group("zone");
-    return zone == null || match.group("fixed") != null
-        ? local
-        : LocalDateTime.ofInstant(local.atZone(ZoneId.of(zone)).toInstant(), ZoneOffset.UTC);
-  }
-
-  /** As in PostgreSQL, 24:00:00 starts the next day, and a leap second the next minute. */
-  private static LocalDateTime atTime(LocalDate date, Matcher match) {
-    int hour = part(match, "hour");
-    int minute = part(match, "minute");
-    int second = part(match, "second");
-    String fraction =
-        Strings.padEnd(Strings.nullToEmpty(match.group("fraction")), NANO_DIGITS, '0');
-    int nanos = Integer.parseInt(fraction.substring(0, NANO_DIGITS));
-    if (hour == 24 && minute == 0 && second == 0 && nanos == 0) {
-      return date.plusDays(1).atStartOfDay();
-    }
-    return second == 60
-        ? date.atTime(hour, minute, 0, nanos).plusMinutes(1)
-        : date.atTime(hour, minute, second, nanos);
-  }
-
-  private static int part(Matcher match, String group) {
-    String digits = match.group(group);
-    return digits == null ? 0 : Integer.parseInt(digits);
   }
 }
