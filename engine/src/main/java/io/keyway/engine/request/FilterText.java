@@ -35,8 +35,10 @@ public final class FilterText {
    */
   public record Sent(@Nullable String expression, Set<Filter> whole) {}
 
-  /** An expression. DynamoDB refuses doubled parentheses, so only its parent adds them. */
-  private record Text(String words, boolean compound) {}
+  /**
+   * An expression. Only an OR inside an AND gets parentheses, since DynamoDB refuses doubled ones.
+   */
+  private record Text(String words, boolean isOr) {}
 
   private final Placeholders placeholders;
   private final Predicate<String> testable;
@@ -85,7 +87,7 @@ public final class FilterText {
           omissions++;
         }
       }
-      return joined(parts, junction.all() ? " AND " : " OR ");
+      return joined(parts, !junction.all());
     }
     String attribute = ((Filter.Term) filter).attribute();
     if (!testable.test(attribute)) {
@@ -100,7 +102,7 @@ public final class FilterText {
     if (filter instanceof Filter.In in) {
       List<List<Value>> lists = Lists.partition(in.values(), LONGEST_IN);
       return admits(in.values(), lists.size())
-          ? joined(lists.stream().map(list -> in(name, list)).toList(), " OR ")
+          ? joined(lists.stream().map(list -> in(name, list)).toList(), true)
           : null;
     }
     return admits(List.of(), 2) ? isNull(name, ((Filter.IsNull) filter).negated()) : null;
@@ -133,7 +135,7 @@ public final class FilterText {
         passesEmpty
             ? "%s OR %s = %s".formatted(typed, name, placeholders.value(new Value.S("")))
             : typed,
-        true);
+        passesEmpty);
   }
 
   private static boolean isEquality(Filter.Comparison comparison) {
@@ -175,13 +177,16 @@ public final class FilterText {
     return fits;
   }
 
-  private static @Nullable Text joined(List<Text> parts, String operator) {
-    return parts.size() < 2
-        ? Iterables.getFirst(parts, null)
-        : new Text(parts.stream().map(FilterText::enclosed).collect(joining(operator)), true);
+  private static @Nullable Text joined(List<Text> parts, boolean isOr) {
+    if (parts.size() < 2) {
+      return Iterables.getFirst(parts, null);
+    }
+    return isOr
+        ? new Text(parts.stream().map(Text::words).collect(joining(" OR ")), true)
+        : new Text(parts.stream().map(FilterText::enclosed).collect(joining(" AND ")), false);
   }
 
   private static String enclosed(Text text) {
-    return text.compound() ? "(" + text.words() + ")" : text.words();
+    return text.isOr() ? "(" + text.words() + ")" : text.words();
   }
 }
