@@ -1,0 +1,18 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.keyway</groupId>
+    <artifactId>keyway-frameworks</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>keyway-frameworks-boot3</artifactId>
+  <description>Hibernate 6.6, Flyway 11 and Spring Data 3.</description>
+
+  <properties>
+    <boot.version>3.5.16</boot.version>
+  </properties>
+</project>
