@@ -70,8 +70,8 @@ INSERT INTO stock (sku, n) VALUES ('a', 1) ON CONFLICT (n) DO NOTHING;
 > error 42000 neither the primary key
 INSERT INTO stock (sku, n) VALUES ('a', 1) ON CONFLICT ON CONSTRAINT other DO NOTHING;
 > error 42000 stock_pkey
-INSERT INTO stock (sku, n) VALUES ('a', 1) ON CONFLICT DO UPDATE SET n = 1;
-> error 42601 ON CONFLICT (sku)
+INSERT INTO stock (sku, n) VALUES ('a', 1) ON CONFLICT DO UPDATE SET n = stock.n RETURNING n;
+| 20
 INSERT INTO stock (sku, n) VALUES ('a', 1) ON CONFLICT (sku) DO NOTHIN;
 > error 42601 NOTHING
 UPSERT INTO stock (sku, n) VALUES ('a', 1) ON CONFLICT DO NOTHING;
