@@ -107,6 +107,13 @@
       <scope>test</scope>
     </dependency>
 
+    <dependency>
+      <groupId>io.trino.tpch</groupId>
+      <artifactId>tpch</artifactId>
+      <version>1.2</version>
+      <scope>test</scope>
+    </dependency>
+
     <!-- Clients that are tested against the jar. -->
     <dependency>
       <groupId>us.fatehi</groupId>
@@ -275,6 +282,12 @@
           <groupId>org.xerial</groupId>
           <artifactId>sqlite-jdbc</artifactId>
           <version>3.54.1.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.duckdb</groupId>
+          <artifactId>duckdb_jdbc</artifactId>
+          <version>1.5.6.0</version>
           <scope>test</scope>
         </dependency>
       </dependencies>

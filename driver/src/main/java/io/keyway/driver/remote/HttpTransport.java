@@ -3,12 +3,14 @@ package io.keyway.driver.remote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.SerializationFeature;
 import io.keyway.driver.files.FileAccess;
 import io.keyway.driver.files.UserPath;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
 import io.keyway.planner.api.Setting;
 import io.keyway.planner.api.Settings;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -86,10 +88,7 @@ final class HttpTransport implements AutoCloseable {
 
   /** Posts a call, and waits for its reply: with a zero timeout, until {@link #close}. */
   <T> Protocol.Reply<T> post(RemoteCall call, Class<T> value, Duration timeout) throws IOException {
-    byte[] body = Protocol.JSON.writeValueAsBytes(new Protocol.Request(connection, call));
-    if (body.length > Protocol.MAX_REQUEST_BYTES) {
-      throw new KeywayException(SqlState.LIMIT_EXCEEDED, Protocol.TOO_LARGE);
-    }
+    byte[] body = encode(new Protocol.Request(connection, call));
     HttpPost post = new HttpPost(endpoint);
     post.setHeader(HttpHeaders.AUTHORIZATION, authorization);
     post.setEntity(new ByteArrayEntity(body, ContentType.APPLICATION_JSON));
@@ -106,6 +105,22 @@ final class HttpTransport implements AutoCloseable {
     } catch (IllegalStateException closed) {
       throw new IOException(closed.getMessage(), closed);
     }
+  }
+
+  /** A request that is too large is refused before all of it takes memory. */
+  private static byte[] encode(Protocol.Request request) throws IOException {
+    ByteArrayOutputStream body =
+        new ByteArrayOutputStream() {
+          @Override
+          public synchronized void write(byte[] bytes, int offset, int length) {
+            if (size() + length > Protocol.MAX_REQUEST_BYTES) {
+              throw new KeywayException(SqlState.LIMIT_EXCEEDED, Protocol.TOO_LARGE);
+            }
+            super.write(bytes, offset, length);
+          }
+        };
+    Protocol.JSON.writer().without(SerializationFeature.WRAP_EXCEPTIONS).writeValue(body, request);
+    return body.toByteArray();
   }
 
   /** Also fails the calls that are waiting. */

@@ -1,5 +1,6 @@
 package io.keyway.driver.remote;
 
+import com.google.common.collect.Lists;
 import io.keyway.engine.model.SqlState;
 import io.keyway.planner.api.Control;
 import io.keyway.planner.api.GeneratedKeys;
@@ -59,7 +60,7 @@ final class RemoteExecution implements RowCursor {
     long id = LAST.incrementAndGet();
     RemoteCall call =
         new RemoteCall.Batch(
-            id, sql, batch.stream().map(TaggedCells::encode).toList(), keysWanted(control));
+            id, sql, Lists.transform(batch, TaggedCells::encode), keysWanted(control));
     Protocol.Frame done = connection.watch(call, id, control);
     done.counts().forEach(counts::accept);
     takeKeys(done, control);

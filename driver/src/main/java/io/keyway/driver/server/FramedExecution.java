@@ -1,5 +1,6 @@
 package io.keyway.driver.server;
 
+import com.google.common.collect.Lists;
 import io.keyway.driver.meta.StatementRunner;
 import io.keyway.driver.remote.Protocol;
 import io.keyway.driver.remote.RemoteCall;
@@ -52,10 +53,10 @@ final class FramedExecution {
 
   Protocol.Frame executeBatch(RemoteCall.Batch call) {
     call.keys().forEach(runner::askForKeys);
-    var batch = call.parameters().stream().map(TaggedCells::decode);
+    List<List<@Nullable Object>> batch = Lists.transform(call.parameters(), TaggedCells::decode);
     return frame(
         FIRST_ROWS,
-        () -> runner.executeBatch(() -> session.prepare(call.sql()), batch.toList(), counts::add));
+        () -> runner.executeBatch(() -> session.prepare(call.sql()), batch, counts::add));
   }
 
   Protocol.Frame fetch() {

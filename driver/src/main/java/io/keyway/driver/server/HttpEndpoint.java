@@ -8,6 +8,9 @@ import com.fasterxml.jackson.databind.ObjectReader;
 import com.google.common.net.HttpHeaders;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.keyway.driver.remote.Protocol;
+import io.keyway.engine.model.KeywayException;
+import io.keyway.engine.model.SqlState;
+import io.keyway.engine.store.HeapReserve;
 import java.io.IOException;
 import javax.servlet.http.HttpServletRequest;
 import javax.servlet.http.HttpServletResponse;
@@ -23,6 +26,17 @@ import org.eclipse.jetty.server.handler.AbstractHandler;
 /** Reads each request that passes the filter, and answers in Keyway's or Avatica's protocol. */
 final class HttpEndpoint extends AbstractHandler implements AvaticaHandler {
   private static final String JSON = "application/json";
+  private static final String NO_ROOM =
+      "The request is too large for the server's heap, and nothing was run. Split the batch, or raise the server's -Xmx.";
+
+  /**
+   * The heap that a request takes for each value and each byte, and one of Avatica's for each byte.
+   */
+  private static final long VALUE_BYTES = 150;
+
+  private static final long TEXT_GROWTH = 4;
+  private static final long THIN_GROWTH = 20;
+
   private static final ObjectReader REQUESTS =
       Protocol.JSON
           .readerFor(Protocol.Request.class)
@@ -56,10 +70,26 @@ final class HttpEndpoint extends AbstractHandler implements AvaticaHandler {
     if (body.length > Protocol.MAX_REQUEST_BYTES) {
       refuse(response, RequestFilter.TOO_LARGE);
     } else if (path.equals("/" + Protocol.PATH)) {
-      answerDriver(body, response);
+      if (fitsInHeap(body)) {
+        answerDriver(body, response);
+      } else {
+        send(
+            response,
+            HttpServletResponse.SC_OK,
+            JSON,
+            Protocol.JSON.writeValueAsBytes(
+                new Protocol.Reply<>(
+                    null,
+                    Protocol.Failure.of(new KeywayException(SqlState.OUT_OF_MEMORY, NO_ROOM)),
+                    null)));
+      }
     } else if (!path.equals("/")) {
       refuse(
           response, new RequestFilter.Refusal(HttpServletResponse.SC_NOT_FOUND, "No such path."));
+    } else if (!HeapReserve.hasRoomFor(THIN_GROWTH * body.length)) {
+      refuse(
+          response,
+          new RequestFilter.Refusal(HttpServletResponse.SC_REQUEST_ENTITY_TOO_LARGE, NO_ROOM));
     } else {
       // Apache's client labels both of its serializations as plain bytes.
       answerThin(
@@ -67,6 +97,18 @@ final class HttpEndpoint extends AbstractHandler implements AvaticaHandler {
           RequestFilter.mediaType(request).equals(JSON) || (body.length > 0 && body[0] == '{'),
           response);
     }
+  }
+
+  /** Each value of a batch is a few bytes of JSON, and several objects once it is read. */
+  private static boolean fitsInHeap(byte[] body) {
+    long values = 0;
+    boolean quoted = false;
+    for (int i = 0; i < body.length; i++) {
+      quoted ^= body[i] == '"';
+      values += !quoted && (body[i] == ',' || body[i] == '[') ? 1 : 0;
+      i += body[i] == '\\' ? 1 : 0;
+    }
+    return HeapReserve.hasRoomFor(VALUE_BYTES * values + TEXT_GROWTH * body.length);
   }
 
   private void answerThin(byte[] body, boolean isJson, HttpServletResponse response)

@@ -2,12 +2,15 @@ package io.keyway.engine.embedded;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.keyway.engine.lsm.Batch;
 import io.keyway.engine.lsm.ReadView;
 import io.keyway.engine.lsm.StorageErrors;
 import io.keyway.engine.lsm.Tree;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.StoredFormat;
+import io.keyway.engine.store.Cancellation;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +28,8 @@ import java.util.function.Supplier;
 final class Committer {
   /** How many times to spin for the lock, which a commit holds for less time than a park takes. */
   private static final int SPINS = 200;
+
+  private static final Duration CHECK_EVERY = Duration.ofMillis(100);
 
   /** A state and the view of the same commit. The holder must close the view. */
   record Pinned(CommitState state, ReadView view) {}
@@ -80,9 +85,14 @@ final class Committer {
     return inTurn(step);
   }
 
-  /** Runs a step under the commit lock, after the threads that are already waiting. */
+  /**
+   * Runs a step under the commit lock, after the threads that are already waiting, unless its
+   * statement is stopped first.
+   */
   <T> T inTurn(Supplier<T> step) {
-    lock.lock();
+    while (!Uninterruptibles.tryLockUninterruptibly(lock, CHECK_EVERY)) {
+      Cancellation.check();
+    }
     return runAndUnlock(step);
   }
 
@@ -139,6 +149,7 @@ final class Committer {
   void commitSchema(Schema schema, Map<TableLayout, TableCounts> given) {
     GuardBackfill.run(this, schema);
     Batch batch = new Batch();
+    batch.markFreeing();
     SystemRecords.putSchema(batch, head.schema(), schema);
     List<TableCounts> allCounts = new ArrayList<>();
     for (TableLayout layout : schema.layouts()) {

@@ -20,6 +20,7 @@ import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
 import io.keyway.engine.model.TableStep;
 import io.keyway.engine.model.Wording;
+import io.keyway.engine.store.Cancellation;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -152,6 +153,7 @@ final class EmbeddedSchemaChanger {
     try (ReadView view = committer.tree().latest()) {
       Cursor items = layout.primary().entries(view);
       while (items.next()) {
+        Cancellation.check();
         if (test.test(layout.decode(layout.primary(), items))) {
           return true;
         }
@@ -167,6 +169,7 @@ final class EmbeddedSchemaChanger {
     try (ReadView view = committer.tree().latest()) {
       Cursor items = source.primary().entries(view);
       for (boolean more = items.next(); more; ) {
+        Cancellation.check();
         Batch batch = new Batch();
         TableWrites writes = new TableWrites(target);
         Set<Bytes> inBatch = new HashSet<>();

@@ -19,6 +19,7 @@ import io.keyway.engine.model.SchemaChange;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.StoredFormat;
 import io.keyway.engine.model.Table;
+import io.keyway.engine.store.HeapBudget;
 import io.keyway.engine.store.IndexStatus;
 import io.keyway.engine.store.ItemSample;
 import io.keyway.engine.store.Sequences;
@@ -63,7 +64,8 @@ public final class EmbeddedStore implements Store {
         new WriteGuards(
             new GsiLag(clock),
             new ItemCollections(committer),
-            new HeapBudget(tuning.transactionBytes()),
+            new HeapBudget(),
+            tuning.transactionBytes(),
             new CapacityAccounts(usage.ledger(), new Throttle(committer, clock)));
     schemaChanger = new EmbeddedSchemaChanger(committer);
     sampler = new KeySampler(committer);

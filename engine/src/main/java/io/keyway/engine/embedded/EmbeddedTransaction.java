@@ -15,7 +15,6 @@ import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
 import io.keyway.engine.store.Footprint;
-import io.keyway.engine.store.HeapReserve;
 import io.keyway.engine.store.Increment;
 import io.keyway.engine.store.Meter;
 import io.keyway.engine.store.Snapshot;
@@ -50,7 +49,7 @@ final class EmbeddedTransaction implements Transaction {
   private @Nullable SetMultimap<TableLayout, Bytes> watched;
 
   private final WriteCharges charges;
-  private final HeapReserve reserve = new HeapReserve();
+
   private final AtomicBoolean ended = new AtomicBoolean();
 
   /** How many calls of {@link #write} have succeeded: the sequence number of the last one. */
@@ -58,13 +57,13 @@ final class EmbeddedTransaction implements Transaction {
 
   private boolean succeeded;
 
-  /** This transaction's share of the heap budget. */
-  private long held;
+  private final TransactionMemory memory;
 
   EmbeddedTransaction(
       Committer committer, WriteGuards guards, WriteOptions options, Committer.Pinned pinned) {
     this.committer = committer;
     this.guards = guards;
+    memory = new TransactionMemory(guards.budget(), guards.transactionBytes());
     this.options = options;
     charges = new WriteCharges(guards.accounts(), options);
     start = pinned.state();
@@ -146,11 +145,7 @@ final class EmbeddedTransaction implements Transaction {
     try {
       while (writes.hasNext()) {
         apply(layout, writes.next(), current, made, sink, statement, unique);
-        held =
-            guards
-                .budget()
-                .grow(
-                    held, pending.bytes() + (unique == null ? 0 : unique.bytes()), reserve, table);
+        memory.grow(pending.bytes() + (unique == null ? 0 : unique.bytes()), table);
       }
       if (unique != null) {
         unique.finish((key, item) -> charges.payRefused(statement, key, item));
@@ -176,11 +171,8 @@ final class EmbeddedTransaction implements Transaction {
       writeCalls = next;
     } finally {
       if (writeCalls != next) {
-        reserve.release();
         touched.forEach(key -> pending.revert(key, writeCalls));
-        long freed = Math.max(0, held - pending.bytes());
-        guards.budget().release(freed);
-        held -= freed;
+        memory.shrink(pending.bytes());
       }
     }
   }
@@ -265,7 +257,7 @@ final class EmbeddedTransaction implements Transaction {
         }
         return start;
       }
-      reserve.release();
+      memory.freeReserve();
       Batch batch = new Batch();
       List<byte[]> itemKeys = new ArrayList<>();
       // Keys come index by index, so each index is looked up once.
@@ -326,6 +318,9 @@ final class EmbeddedTransaction implements Transaction {
               head.countsOf(writes.layout()),
               writes.growth(),
               options.itemCollectionLimit());
+    }
+    if (tables.stream().allMatch(TableWrites::shrinksTable)) {
+      batch.markFreeing();
     }
     CommitState staged = committer.stage(batch, allCounts);
     for (TableWrites writes : tables) {
@@ -400,8 +395,7 @@ final class EmbeddedTransaction implements Transaction {
   @Override
   public void close() {
     if (ended.compareAndSet(false, true)) {
-      reserve.release();
-      guards.budget().release(held);
+      memory.release();
       try (view) {
         if (!succeeded) {
           charges.rollBack();

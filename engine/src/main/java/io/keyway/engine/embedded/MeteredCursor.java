@@ -14,6 +14,8 @@ final class MeteredCursor implements ItemCursor {
   /** After this many entries in a row fail the filter, one is returned so that a cancel is seen. */
   private static final int MOST_SKIPPED = 256;
 
+  private static final byte[] NO_BYTES = {};
+
   private final Cursor entries;
   private final TableLayout layout;
   private final IndexLayout index;
@@ -21,6 +23,8 @@ final class MeteredCursor implements ItemCursor {
   private final ReadOptions options;
   private final boolean strong;
   private final @Nullable EncodedRowFilter filter;
+  private final ByteReader reader = new ByteReader(NO_BYTES, 0, 0);
+  private @Nullable StoredItem lent;
   private int firstHash;
   private int lastHash;
   private long pageItems;
@@ -57,7 +61,16 @@ final class MeteredCursor implements ItemCursor {
 
   @Override
   public @Nullable Item lend() {
-    return advance() ? layout.decode(index, entries.keyBuffer(), entries.value()) : null;
+    if (!advance()) {
+      return null;
+    }
+    if (lent == null) {
+      lent =
+          new StoredItem(layout.names(), index.shape(), entries.keyBuffer(), entries.value(reader));
+    } else {
+      lent.moveTo(entries.keyBuffer(), entries.value(reader));
+    }
+    return lent;
   }
 
   private boolean advance() {
@@ -67,7 +80,7 @@ final class MeteredCursor implements ItemCursor {
     // If charging or throttling throws, the current entry is lost, so the cursor must stay ended.
     ended = true;
     for (int skipped = 0; entries.next(); skipped++) {
-      ByteReader value = entries.value();
+      ByteReader value = entries.value(reader);
       count((int) entries.group(), StoredItem.sizeOf(value));
       if (filter == null || skipped == MOST_SKIPPED || !filter.rulesOut(value)) {
         ended = false;

@@ -23,11 +23,11 @@ import org.jspecify.annotations.Nullable;
 final class StoredItem implements Item {
   private final AttributeNames names;
   private final IndexShape shape;
-  private final byte[] key;
-  private final byte[] data;
-  private final int size;
-  private final int start;
-  private final int end;
+  private byte[] key;
+  private byte[] data;
+  private int size;
+  private int start;
+  private int end;
 
   /**
    * Where the next search starts: just after the attribute last found, since columns tend to be
@@ -49,6 +49,17 @@ final class StoredItem implements Item {
     size = value.readVarint();
     start = value.position();
     end = value.end();
+  }
+
+  /** Makes it another entry of its index. Only for an item that a cursor lends. */
+  void moveTo(byte[] otherKey, ByteReader value) {
+    key = otherKey;
+    data = value.array();
+    size = value.readVarint();
+    start = value.position();
+    end = value.end();
+    resumeAt = 0;
+    decoded = null;
   }
 
   static byte[] encode(AttributeNames names, Item item, IndexShape shape) {

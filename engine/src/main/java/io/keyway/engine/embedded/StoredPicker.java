@@ -22,6 +22,7 @@ final class StoredPicker {
 
   private final AttributeType[] keyTypes;
   private final int[] cellByNumber;
+  private final boolean[] isWanted;
 
   /** The wanted attributes that are no part of the key. */
   private final Map<String, Integer> cellByName = new HashMap<>();
@@ -33,6 +34,7 @@ final class StoredPicker {
     cellByKeyPosition =
         new int[1 + wanted.stream().mapToInt(shape::positionInEntryKey).max().orElse(-1)];
     cellByNumber = new int[names.all().size() + 1];
+    isWanted = new boolean[cellByNumber.length];
     Arrays.fill(cellByKeyPosition, UNWANTED);
     Arrays.fill(cellByNumber, UNWANTED);
     for (int i = 0; i < cells.length; i++) {
@@ -42,6 +44,7 @@ final class StoredPicker {
         cellByKeyPosition[position] = cells[i];
       } else {
         cellByNumber[names.numberOf(name)] = cells[i];
+        isWanted[names.numberOf(name)] = true;
         cellByName.put(name, cells[i]);
       }
     }
@@ -61,7 +64,11 @@ final class StoredPicker {
 
   void pickOthers(byte[] data, int start, int end, @Nullable Object[] row) {
     ByteReader in = new ByteReader(data, start, end - start);
-    for (int left = others; left > 0 && in.hasMore(); ) {
+    for (int left = others; left > 0; ) {
+      ValueCodec.skipUnwanted(in, isWanted);
+      if (!in.hasMore()) {
+        break;
+      }
       int number = in.readVarint();
       int cell =
           number == AttributeNames.UNDECLARED

@@ -124,4 +124,10 @@ final class TableWrites {
     }
     return counts.plus(sum);
   }
+
+  /** Whether the table is left with fewer items and fewer bytes. */
+  boolean shrinksTable() {
+    IndexCounts change = differences().get(0);
+    return change.items() < 0 && change.bytes() < 0;
+  }
 }

@@ -11,7 +11,6 @@ import io.keyway.engine.model.Value;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -20,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Encodes a value as a varint of its length and type tag, followed by its contents, so that a
@@ -121,25 +119,42 @@ final class ValueCodec {
     in.take(in.readVarint() >>> TAG_BITS);
   }
 
-  /** Reads a value. True if it is a string other than the text, or a whole number out of bounds. */
-  static boolean isOther(ByteReader in, byte @Nullable [] text, long least, long most) {
+  /**
+   * Skips attributes (see {@link StoredItem}) up to one whose number is wanted. It is the hottest
+   * loop of a scan, and stops early at anything but a short number and a short head.
+   */
+  static void skipUnwanted(ByteReader in, boolean[] wanted) {
+    byte[] bytes = in.array();
+    int at = in.position();
+    for (int end = in.end(); at < end; ) {
+      int number = bytes[at];
+      if (number <= AttributeNames.UNDECLARED || wanted[number]) {
+        break;
+      }
+      int head = bytes[at + 1];
+      if (head >= 0) {
+        at += 2 + (head >>> TAG_BITS);
+      } else if (bytes[at + 2] >= 0) {
+        at += 3 + ((head & 0x7F | bytes[at + 2] << 7) >>> TAG_BITS);
+      } else {
+        break;
+      }
+    }
+    in.take(at - in.position());
+  }
+
+  /** Reads a value. True if it is a string or a number that is plainly not among those allowed. */
+  static boolean isOutside(ByteReader in, AllowedValues allowed) {
     int head = in.readVarint();
     int length = head >>> TAG_BITS;
     int tag = head & ((1 << TAG_BITS) - 1);
     int start = in.take(length);
+    byte[] bytes = in.array();
     if (tag == NUMBER) {
-      long whole = wholeAt(in.array(), start, length);
-      return whole != NOT_WHOLE && (whole < least || whole > most);
+      return isCompact(bytes, start, length)
+          && !allowed.hasNumber(unscaledAt(bytes, start, length), scaleAt(bytes, start));
     }
-    return tag == STRING
-        && text != null
-        && (length != text.length
-            || !Arrays.equals(in.array(), start, start + length, text, 0, length));
-  }
-
-  /** Whether a number, stripped of trailing zeros, is an integer of at most 18 digits. */
-  static boolean isWhole(BigDecimal number) {
-    return number.scale() <= 0 && (long) number.precision() - number.scale() <= WHOLE_DIGITS;
+    return tag == STRING && !allowed.hasText(bytes, start, start + length);
   }
 
   static Value read(ByteReader in) {
@@ -165,7 +180,7 @@ final class ValueCodec {
   /** A number, in the plain form that {@link Value#of} takes. */
   static Object plainNumber(long unscaled, int scale) {
     long whole = whole(unscaled, scale);
-    return whole == NOT_WHOLE ? new Value.N(BigDecimal.valueOf(unscaled, scale)) : (Object) whole;
+    return whole == NOT_WHOLE ? BigDecimal.valueOf(unscaled, scale) : (Object) whole;
   }
 
   private static long whole(long unscaled, int scale) {
@@ -177,24 +192,27 @@ final class ValueCodec {
     return fits ? unscaled * POWERS_OF_TEN[-scale] : NOT_WHOLE;
   }
 
-  /** Decodes a whole number of at most 18 digits, whose scale takes one byte; else NOT_WHOLE. */
-  private static long wholeAt(byte[] bytes, int start, int length) {
-    int zigzag = bytes[start];
-    if (zigzag < 0 || length > 1 + Long.BYTES) {
-      return NOT_WHOLE;
-    }
+  /** Whether a number's scale takes one byte, and its unscaled value fits a long. */
+  private static boolean isCompact(byte[] bytes, int start, int length) {
+    return bytes[start] >= 0 && length <= 1 + Long.BYTES;
+  }
+
+  private static int scaleAt(byte[] bytes, int start) {
+    return bytes[start] >>> 1 ^ -(bytes[start] & 1);
+  }
+
+  private static long unscaledAt(byte[] bytes, int start, int length) {
     long unscaled = bytes[start + 1];
     for (int i = 2; i < length; i++) {
       unscaled = unscaled << 8 | (bytes[start + i] & 0xFF);
     }
-    return whole(unscaled, zigzag >>> 1 ^ -(zigzag & 1));
+    return unscaled;
   }
 
   private static Object readNumber(ByteReader in, int length) {
     int start = in.take(length);
-    long whole = wholeAt(in.array(), start, length);
-    if (whole != NOT_WHOLE) {
-      return whole;
+    if (isCompact(in.array(), start, length)) {
+      return plainNumber(unscaledAt(in.array(), start, length), scaleAt(in.array(), start));
     }
     ByteReader number = new ByteReader(in.array(), start, length);
     int zigzag = number.readVarint();

@@ -28,6 +28,7 @@ public final class Batch {
   private final Writes direct = new Writes();
   private final Writes deferred = new Writes();
   private long bytes;
+  private boolean freeing;
 
   /** Sets a key's value or, with null, deletes it. */
   public void put(Lane lane, byte[] key, byte @Nullable [] value) {
@@ -41,6 +42,15 @@ public final class Batch {
     writes(lane).keys.add(key);
     writes(lane).values.add(value);
     bytes += key.length + valueLength;
+  }
+
+  /** Says that the commit makes room, or takes none, so that it is let through when all is full. */
+  public void markFreeing() {
+    freeing = true;
+  }
+
+  boolean isFreeing() {
+    return freeing;
   }
 
   /** The total length of the keys and values. */

@@ -9,12 +9,19 @@ import java.util.function.Supplier;
 
 /** Reads what {@link ByteWriter} wrote, from bytes whose checksum has been verified. */
 public final class ByteReader {
-  private final byte[] bytes;
-  private final int end;
+  private byte[] bytes;
+  private int end;
   private int position;
 
   public ByteReader(byte[] bytes, int offset, int length) {
     this.bytes = bytes;
+    position = offset;
+    end = offset + length;
+  }
+
+  /** Reads other bytes from now on. A scan uses one reader for all its entries. */
+  void moveTo(byte[] others, int offset, int length) {
+    bytes = others;
     position = offset;
     end = offset + length;
   }
@@ -60,11 +67,16 @@ public final class ByteReader {
 
   public int readVarint() {
     byte first = bytes[position];
-    if (first < 0) {
+    if (first >= 0) {
+      position++;
+      return first;
+    }
+    byte second = bytes[position + 1];
+    if (second < 0) {
       return (int) readVarlong();
     }
-    position++;
-    return first;
+    position += 2;
+    return first & 0x7F | second << 7;
   }
 
   public long readVarlong() {

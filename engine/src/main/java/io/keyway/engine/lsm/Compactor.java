@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -93,16 +95,46 @@ final class Compactor implements AutoCloseable {
 
   /** Makes one merge, and says whether any was due. */
   boolean compact() {
+    return merge(
+        version ->
+            version.slowsReads()
+                ? version.segments
+                : CompactionPolicy.choose(version.segments, spaces.isLive(), versions.horizon()));
+  }
+
+  void mergeAll() {
+    merge(version -> version.segments);
+  }
+
+  /** Deletes the segments that hold nothing but dropped spaces, which needs next to no room. */
+  void deleteDropped() {
+    boolean more = true;
+    while (more) {
+      more =
+          merge(
+              version ->
+                  version.segments.stream()
+                      .filter(segment -> segment.info().bytes(spaces.isLive()) == 0)
+                      .limit(1)
+                      .toList());
+    }
+  }
+
+  /** Runs a step while no merge holds a second copy of any segment. */
+  boolean betweenMerges(BooleanSupplier step) {
+    synchronized (compactLock) {
+      return step.getAsBoolean();
+    }
+  }
+
+  private boolean merge(Function<Version, List<Segment>> choose) {
     synchronized (compactLock) {
       // Only a compaction removes segments, so these stay open without holding the version.
       Version version = versions.peek();
       List<Segment> segments = version.segments;
+      List<Segment> run = choose.apply(version);
       Spaces live = spaces;
       long horizon = versions.horizon();
-      List<Segment> run =
-          version.slowsReads()
-              ? segments
-              : CompactionPolicy.choose(segments, live.isLive(), horizon);
       if (run.isEmpty()) {
         return false;
       }

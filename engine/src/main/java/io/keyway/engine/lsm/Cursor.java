@@ -42,6 +42,12 @@ public abstract class Cursor {
     return new ByteReader(data, offset, length);
   }
 
+  /** Points a reader at the value. */
+  public final ByteReader value(ByteReader reused) {
+    reused.moveTo(data, offset, length);
+    return reused;
+  }
+
   /** A copy of the value, in an array that starts with the key. */
   public final ByteReader keyAndValue() {
     byte[] both = new byte[keyLength + length];

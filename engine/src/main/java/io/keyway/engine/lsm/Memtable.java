@@ -1,5 +1,7 @@
 package io.keyway.engine.lsm;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterators;
 import java.util.Iterator;
 import java.util.Map;
@@ -31,6 +33,7 @@ public final class Memtable {
   }
 
   private final Shards<Revision> shards;
+  private final @Nullable DeletedRanges deleted;
 
   /** A Bloom filter of groups, built once a search of the skip list has become dear. */
   private volatile long @Nullable [] filter;
@@ -41,15 +44,21 @@ public final class Memtable {
 
   /** One skip list, for a transaction's writes, which are mostly few. */
   public Memtable() {
-    this(new Shards.One<>());
+    this(new Shards.One<>(), null);
   }
 
-  private Memtable(Shards<Revision> shards) {
+  private Memtable(Shards<Revision> shards, @Nullable DeletedRanges deleted) {
+    this.deleted = deleted;
     this.shards = shards;
   }
 
   static Memtable sharded() {
-    return new Memtable(new Shards.ByHash<>());
+    return new Memtable(new Shards.ByHash<>(), new DeletedRanges());
+  }
+
+  /** Only for the tree's own memtables. */
+  DeletedRanges deleted() {
+    return requireNonNull(deleted);
   }
 
   /** Adds a revision, whose sequence number is no lower than any before. Null deletes. */
@@ -60,6 +69,9 @@ public final class Memtable {
     if (older != null) {
       revision.older = older;
       entries.put(key, revision);
+    }
+    if (value != null && deleted != null) {
+      deleted.written(key);
     }
     int size = sizeOf(key, value);
     largestEntry = Math.max(largestEntry, size);

@@ -1,9 +1,13 @@
 package io.keyway.engine.lsm;
 
 import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Merges several cursors in key order. Where they share a key, the one listed first wins. */
 final class MergeCursor extends Cursor {
+  private static final int MANY_TOMBSTONES = 4;
+
   private final Cursor[] sources;
   private final boolean reverse;
   private final boolean keepDeleted;
@@ -13,6 +17,7 @@ final class MergeCursor extends Cursor {
 
   private int first;
   private boolean started;
+  private @Nullable Consumer<byte[]> deletedUpTo;
 
   MergeCursor(List<Cursor> newestFirst, boolean reverse, boolean keepDeleted) {
     sources = newestFirst.toArray(new Cursor[0]);
@@ -22,22 +27,50 @@ final class MergeCursor extends Cursor {
     first = sources.length;
   }
 
+  /**
+   * If the range starts with many tombstones, {@code listener} is told the key of one near their
+   * end.
+   */
+  void afterManyTombstones(Consumer<byte[]> listener) {
+    deletedUpTo = listener;
+  }
+
   @Override
   public boolean next() {
-    do {
-      if (!started) {
-        started = true;
-        for (int source = 0; source < sources.length; source++) {
-          order[--first] = source;
-          advanceFirst();
-        }
-      } else if (first < order.length) {
-        advanceFirst();
-      }
-      if (first == order.length) {
+    if (started) {
+      return step() && skipDeleted();
+    }
+    started = true;
+    for (int source = 0; source < sources.length; source++) {
+      order[--first] = source;
+      advanceFirst();
+    }
+    byte[] reached = null;
+    for (int skipped = 1;
+        deletedUpTo != null && first < order.length && sources[order[first]].isDeleted();
+        skipped++) {
+      reached = skipped % MANY_TOMBSTONES == 0 ? sources[order[first]].key() : reached;
+      advanceFirst();
+    }
+    if (reached != null && deletedUpTo != null) {
+      deletedUpTo.accept(reached);
+    }
+    return first < order.length && skipDeleted();
+  }
+
+  private boolean step() {
+    if (first < order.length) {
+      advanceFirst();
+    }
+    return first < order.length;
+  }
+
+  private boolean skipDeleted() {
+    while (!keepDeleted && sources[order[first]].isDeleted()) {
+      if (!step()) {
         return false;
       }
-    } while (!keepDeleted && sources[order[first]].isDeleted());
+    }
     copyFrom(sources[order[first]]);
     return true;
   }

@@ -1,5 +1,6 @@
 package io.keyway.engine.lsm;
 
+import com.google.common.collect.Comparators;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -16,17 +17,22 @@ public final class RangeEstimator {
   private static final int DRAWS_PER_KEY = 8;
 
   private final ReadView view;
+  private final byte[] from;
+
+  /** Where the entries start that are not known to be deleted. */
   private final byte[] lower;
+
   private final byte[] upper;
   private final ToIntFunction<ByteReader> sizeOfValue;
   private final List<SegmentRange> segments = new ArrayList<>();
 
-  /** For the entries of one space, from {@code lower} up to but not including {@code upper}. */
+  /** For the entries of one space, from {@code from} up to but not including {@code upper}. */
   public RangeEstimator(
-      ReadView view, byte[] lower, byte[] upper, ToIntFunction<ByteReader> sizeOfValue) {
+      ReadView view, byte[] from, byte[] upper, ToIntFunction<ByteReader> sizeOfValue) {
     this.sizeOfValue = sizeOfValue;
     this.view = view;
-    this.lower = lower;
+    this.from = from;
+    this.lower = Comparators.min(view.pastDeleted(from), upper, Keys.ORDER);
     this.upper = upper;
     boolean oneGroup = Keys.group(lower) == Keys.group(upper);
     for (Segment segment : view.version().segments) {
@@ -51,7 +57,7 @@ public final class RangeEstimator {
       return totals;
     }
     RangeTotals live = new RangeTotals(sizeOfValue);
-    live.addFirst(view.range(lower, upper, false), enough);
+    live.addFirst(view.range(from, upper, false), enough);
     return live;
   }
 

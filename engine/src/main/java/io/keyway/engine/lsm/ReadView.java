@@ -103,6 +103,32 @@ public final class ReadView implements AutoCloseable {
 
   /** The entries of one space, from {@code lower} up to but not including {@code upper}. */
   public Cursor range(byte[] lower, byte[] upper, boolean reverse) {
+    boolean fromHead = !reverse && Keys.group(lower) == Keys.group(upper) && overlay == null;
+    if (!fromHead) {
+      return merged(lower, upper, reverse);
+    }
+    byte[] start = pastDeleted(lower);
+    Cursor entries = merged(start, upper, false);
+    // A frozen memtable may still get deferred writes, which the newest would not hear of.
+    if (entries instanceof MergeCursor merging && version.generations.size() == 1) {
+      Memtable newest = version.generations.get(0).memtable(lane);
+      merging.afterManyTombstones(
+          end ->
+              newest
+                  .deleted()
+                  .found(lower, start, end, Math.max(sequence, version.flushedSequence), newest));
+    }
+    return entries;
+  }
+
+  /** A key at or above this one, such that all between are deleted. */
+  byte[] pastDeleted(byte[] lower) {
+    return overlay != null
+        ? lower
+        : version.generations.get(0).memtable(lane).deleted().skip(lower, sequence);
+  }
+
+  private Cursor merged(byte[] lower, byte[] upper, boolean reverse) {
     if (Keys.ORDER.compare(lower, upper) >= 0) {
       return new MergeCursor(List.of(), reverse, false);
     }

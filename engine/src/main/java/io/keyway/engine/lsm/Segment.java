@@ -91,7 +91,7 @@ final class Segment {
 
   /** The entry with this key, which may be a tombstone. */
   @Nullable Cursor find(byte[] key) {
-    SegmentCursors.Forward cursor = new SegmentCursors.Forward(this, key, key);
+    SegmentCursors.Forward cursor = new SegmentCursors.Forward(this, key, key, Walk.BY_KEY);
     return cursor.seek() && cursor.compareKey(key) == 0 ? cursor : null;
   }
 
@@ -122,20 +122,20 @@ final class Segment {
   }
 
   Cursor cursor() {
-    return cursor(LEAST_KEY, PAST_EVERY_KEY, false);
+    return new SegmentCursors.Forward(this, LEAST_KEY, PAST_EVERY_KEY, Walk.WHOLE);
   }
 
   Cursor cursor(byte[] lower, byte[] upper, boolean reverse) {
     return reverse
         ? new SegmentCursors.Backward(this, lower, upper)
-        : new SegmentCursors.Forward(this, lower, upper);
+        : new SegmentCursors.Forward(this, lower, upper, Walk.BY_KEY);
   }
 
   /** How blocks are walked. MapDB's bounded descending iterator repeats a node, so is not used. */
   enum Walk {
     BY_KEY,
     BACKWARDS,
-    SCAN
+    WHOLE
   }
 
   /** The blocks from the first whose last key is at least this one. Only for {@link #read}. */
@@ -143,12 +143,12 @@ final class Segment {
     enter();
     try {
       requireWhole();
-      if (walk != Walk.SCAN) {
+      if (walk != Walk.WHOLE) {
         return blockIndex.blocksFrom(blockIndex.find(key), walk == Walk.BACKWARDS);
       }
       SortedTableMap<byte[], Supplier<ByteBuffer>> opened = table;
       if (opened == null) {
-        // Opening touches every page, so it waits for the first scan. A race only repeats it.
+        // Opening touches every page, so it waits for the first merge. A race only repeats it.
         opened = SortedTableMap.open(volume, NodeFormat.KEYS, NodeFormat.BLOCKS);
         table = opened;
       }

@@ -20,13 +20,16 @@ final class SegmentCursors {
     private final byte[] upper;
     private @Nullable Iterator<Supplier<ByteBuffer>> blocks;
 
+    private final Segment.Walk walk;
+
     /** The position in the block of the next entry to return. */
     private int at;
 
     /** Whether the rest of the block is known to be within the range. */
     private boolean within;
 
-    Forward(Segment segment, byte[] lower, byte[] upper) {
+    Forward(Segment segment, byte[] lower, byte[] upper, Segment.Walk walk) {
+      this.walk = walk;
       this.segment = segment;
       this.lower = lower;
       this.upper = upper;
@@ -57,8 +60,7 @@ final class SegmentCursors {
       if (Keys.ORDER.compare(lower, segment.lastKey()) > 0) {
         return false;
       }
-      boolean byKey = Long.compareUnsigned(Keys.group(upper) - Keys.group(lower), 1) <= 0;
-      blocks = segment.blocksFrom(lower, byKey ? Segment.Walk.BY_KEY : Segment.Walk.SCAN);
+      blocks = segment.blocksFrom(lower, walk);
       segment.read(blocks, this);
       start();
       segment.require(compareKey(lower) < 0);

@@ -2,6 +2,7 @@ package io.keyway.engine.lsm;
 
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
+import io.keyway.engine.store.HeapReserve;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -46,14 +47,28 @@ public final class Tree implements AutoCloseable {
   private final Versions versions;
   private final DeferredWriteQueue queue;
   private final Compactor compactor;
+  private final DiskReserve reserve;
   private @Nullable Log log;
   private long sequence;
   private long unflushedBytes;
+
+  /** What was written since the heap was last seen to have room. */
+  private long uncheckedBytes;
+
+  private boolean freedSinceMerge;
+
+  /** Whether a commit has found the disk full, and no room has been made since. */
+  private boolean wasFull;
+
+  /** The last flush after which the reserve was renewed. */
+  private long reservedAt;
+
   private @Nullable Throwable failure;
   private boolean closed;
 
   private Tree(Folder folder, Tuning tuning, Recovery recovery) throws IOException {
     this.folder = folder;
+    reserve = new DiskReserve(folder);
     memtableBytes = tuning.memtableBytes();
     log = recovery.log();
     sequence = recovery.sequence();
@@ -112,11 +127,10 @@ public final class Tree implements AutoCloseable {
   /** Logs and applies a batch as the next commit. If this throws, no view ever shows any of it. */
   public Receipt commit(Batch batch) {
     requireWritable();
-    if (unflushedBytes >= memtableBytes) {
-      rotate();
-    }
-    if (log != null) {
-      log.reserve(batch);
+    if (batch.isFreeing()) {
+      makeRoomToFree(batch);
+    } else {
+      makeRoomToGrow(batch);
     }
     try {
       long next = sequence + 1;
@@ -132,6 +146,86 @@ public final class Tree implements AutoCloseable {
       failure = e;
       throw e;
     }
+  }
+
+  private void makeRoomToGrow(Batch batch) {
+    if (!folder.isDurable()) {
+      requireHeap(batch);
+    } else if (unflushedBytes > DiskReserve.BYTES / 2 || flushedSequence() > 0) {
+      if (flushedSequence() != reservedAt) {
+        reservedAt = flushedSequence();
+        reserve.renew();
+      }
+      reserve.keep();
+    }
+    try {
+      makeRoom(batch);
+    } catch (KeywayException e) {
+      wasFull |= e.state() == SqlState.DISK_FULL;
+      throw e;
+    }
+  }
+
+  private void makeRoom(Batch batch) {
+    if (unflushedBytes >= memtableBytes) {
+      rotate();
+    }
+    if (log != null) {
+      log.reserve(batch);
+    }
+  }
+
+  /** On a full disk, the memtable may outgrow its limit, and the log takes the reserve's room. */
+  private void makeRoomToFree(Batch batch) {
+    freedSinceMerge = true;
+    try {
+      makeRoom(batch);
+    } catch (KeywayException e) {
+      if (e.state() != SqlState.DISK_FULL || log == null || unflushedBytes > 4 * memtableBytes) {
+        throw e;
+      }
+      requireWritable();
+      wasFull = true;
+      reserve.spend();
+      log.reserve(batch);
+    }
+  }
+
+  /**
+   * Refuses a write to a database on the heap unless there is room to merge all of it, which takes
+   * as much again, and to fill and flush the memtables.
+   */
+  private void requireHeap(Batch batch) {
+    long batchBytes = batch.bytes() + (long) batch.count() * Memtable.ENTRY_OVERHEAD;
+    uncheckedBytes += batchBytes;
+    if (uncheckedBytes < memtableBytes / 4) {
+      return;
+    }
+    long spare = 2 * memtableBytes + batchBytes;
+    if (!HeapReserve.hasRoomFor(segmentBytes() + spare)) {
+      // Neither a merge that is under way nor deleted entries should count.
+      if (freedSinceMerge) {
+        settle();
+        compactor.mergeAll();
+        freedSinceMerge = false;
+      }
+      if (!compactor.betweenMerges(() -> HeapReserve.hasRoomFor(segmentBytes() + spare))) {
+        throw new KeywayException(
+            SqlState.OUT_OF_MEMORY,
+            ("Cannot write: this mem: database takes %s MB and needs as much again to merge its data, and the %s MB heap has no room for more."
+                    + " Nothing was written. Delete rows, drop a table, use a file: URL, or raise -Xmx.")
+                .formatted(
+                    (segmentBytes() + unflushedBytes) >> 20,
+                    Runtime.getRuntime().maxMemory() >> 20));
+      }
+    }
+    uncheckedBytes = 0;
+  }
+
+  private long segmentBytes() {
+    return versions.peek().segments.stream()
+        .mapToLong(segment -> segment.info().fileLength())
+        .sum();
   }
 
   /**
@@ -202,12 +296,22 @@ public final class Tree implements AutoCloseable {
   public void flushSoon() {
     try {
       requireWritable();
-      if (unflushedBytes > memtableBytes / SMALL_FRACTION) {
+      if (wasFull) {
+        freeDisk();
+      } else if (unflushedBytes > memtableBytes / SMALL_FRACTION) {
         rotate();
       }
     } catch (KeywayException ignored) {
       // The commit that freed the space has succeeded. The next flush will report the failure.
     }
+  }
+
+  /** Gives the room of dropped spaces back before the next write, which would otherwise fail. */
+  private void freeDisk() {
+    reserve.spend();
+    compactor.deleteDropped();
+    settle();
+    wasFull = false;
   }
 
   /** Flushes everything, then compacts until no merge is due. */

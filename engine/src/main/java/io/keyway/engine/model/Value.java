@@ -9,10 +9,13 @@ import java.util.Set;
 public sealed interface Value {
   AttributeType type();
 
-  /** Wraps a <i>plain</i> value: a String, a Long for a whole number, or already a Value. */
+  /** Wraps a <i>plain</i> value: a String, a Long or a BigDecimal, or already a Value. */
   static Value of(Object plain) {
     if (plain instanceof String text) {
       return new S(text);
+    }
+    if (plain instanceof BigDecimal number) {
+      return new N(number);
     }
     return plain instanceof Long whole ? new N(BigDecimal.valueOf(whole)) : (Value) plain;
   }

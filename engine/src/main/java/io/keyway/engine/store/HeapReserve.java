@@ -33,11 +33,25 @@ public final class HeapReserve {
     if (reserve == null || (idle && reserve.get() == null)) {
       reserve = new SoftReference<>(new ArrayList<>());
     }
-    long wanted = Math.min(HEAP / 6, HEAP / 32 + heldBytes / 2) / CHUNK_BYTES;
-    while (size() < wanted) {
+    return fill(Math.min(HEAP / 6, HEAP / 32 + heldBytes / 2));
+  }
+
+  /** Whether so many bytes could be had now. Unless they are plainly free, they are tried. */
+  public static boolean hasRoomFor(long bytes) {
+    Runtime runtime = Runtime.getRuntime();
+    if (HEAP - runtime.totalMemory() + runtime.freeMemory() > bytes) {
+      return true;
+    }
+    HeapReserve trial = new HeapReserve();
+    trial.reserve = new SoftReference<>(new ArrayList<>());
+    return trial.fill(bytes);
+  }
+
+  private boolean fill(long bytes) {
+    while (size() < bytes / CHUNK_BYTES) {
       keep(new byte[CHUNK_BYTES]);
     }
-    return reserve.get() != null;
+    return requireNonNull(reserve).get() != null;
   }
 
   /** Adds a chunk. The list was not held during its allocation, so the collector could clear it. */

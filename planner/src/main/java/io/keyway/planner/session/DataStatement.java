@@ -3,6 +3,7 @@ package io.keyway.planner.session;
 import io.keyway.engine.model.ColumnType;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
+import io.keyway.engine.store.Cancellation;
 import io.keyway.engine.store.Snapshot;
 import io.keyway.engine.store.Transaction;
 import io.keyway.engine.store.WriteOptions;
@@ -96,6 +97,10 @@ final class DataStatement implements Prepared {
 
   @Override
   public Result execute(List<@Nullable Object> parameters, Control control) {
+    return Cancellation.during(control::check, () -> run(parameters, control));
+  }
+
+  private Result run(List<@Nullable Object> parameters, Control control) {
     try {
       if (!plans.warnings().isEmpty()) {
         plans.warnings().forEach(control::warn);
@@ -120,6 +125,15 @@ final class DataStatement implements Prepared {
   @Override
   public void executeBatch(
       List<List<@Nullable Object>> batch, Control control, LongConsumer counts) {
+    Cancellation.during(
+        control::check,
+        () -> {
+          runBatch(batch, control, counts);
+          return batch;
+        });
+  }
+
+  private void runBatch(List<List<@Nullable Object>> batch, Control control, LongConsumer counts) {
     if (session.autoCommit() && !session.hasSnapshots()) {
       executeInGroups(batch, control, counts);
       return;

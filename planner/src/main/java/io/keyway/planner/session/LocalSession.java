@@ -7,6 +7,7 @@ import io.keyway.engine.model.Index;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
+import io.keyway.engine.store.Cancellation;
 import io.keyway.engine.store.Capability;
 import io.keyway.engine.store.Snapshot;
 import io.keyway.engine.store.Statistics;
@@ -74,7 +75,7 @@ final class LocalSession implements Session {
 
   @Override
   public Result execute(String sql, Control control) {
-    return prepare(sql).execute(List.of(), control);
+    return Cancellation.during(control::check, () -> prepare(sql)).execute(List.of(), control);
   }
 
   @Override

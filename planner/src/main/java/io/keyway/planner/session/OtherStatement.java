@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.keyway.engine.model.ColumnType;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
+import io.keyway.engine.store.Cancellation;
 import io.keyway.engine.store.Verification;
 import io.keyway.planner.api.Control;
 import io.keyway.planner.api.Export;
@@ -62,7 +63,9 @@ record OtherStatement(LocalSession session, FileStatements files, Command comman
         Object[] row = {DdlText.of(session.catalog(), show.table())};
         return new Result.Rows(DDL, RowCursor.of(List.<@Nullable Object[]>of(row)));
       }
-      return command instanceof Command.Verify ? verify() : new Result.Count(run(control));
+      return command instanceof Command.Verify
+          ? verify()
+          : new Result.Count(Cancellation.during(control::check, () -> run(control)));
     } catch (RuntimeException | StackOverflowError | OutOfMemoryError | AssertionError e) {
       throw StatementErrors.of(e);
     }

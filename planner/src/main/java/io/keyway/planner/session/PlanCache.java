@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.primitives.Ints;
 import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.keyway.engine.model.Catalog;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
+import io.keyway.engine.store.Cancellation;
 import io.keyway.engine.store.Store;
 import io.keyway.planner.api.ResultColumn;
 import io.keyway.planner.run.explain.Explanation;
@@ -25,7 +27,6 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
@@ -38,15 +39,18 @@ import org.jspecify.annotations.Nullable;
  * those literals gives the plan.
  */
 final class PlanCache {
-  /** The cache's size, in characters of SQL, which memory roughly follows: about 1,000 plans. */
-  private static final int CHARACTERS = 1_000_000;
+  /** The heap that each of its maps may take: with room, some thousand plans. */
+  private static final long BYTES = Math.min(64L << 20, Runtime.getRuntime().maxMemory() / 32);
 
-  private static final int LEAST_CHARACTERS = 1000;
+  private static final int ENTRY_BYTES = 8000;
 
   private static final long LARGE_STACK_BYTES = 64L << 20;
 
   private static final Set<SqlState> MISTYPED =
       EnumSet.of(SqlState.INVALID_STATEMENT, SqlState.NOT_SUPPORTED, SqlState.INTERNAL);
+
+  private static final Set<SqlState> STOPPED =
+      EnumSet.of(SqlState.CANCELLED, SqlState.TIMED_OUT, SqlState.OUT_OF_MEMORY);
 
   private final Store store;
   private final Cache<String, BitSet> pinnedByShape = newCache();
@@ -143,11 +147,18 @@ final class PlanCache {
     try {
       return compile(shape, types, catalog);
     } catch (KeywayException e) {
+      if (STOPPED.contains(e.state())) {
+        throw e;
+      }
       return null;
     }
   }
 
   private Compiled compile(StatementShape shape, List<Type> types, Catalog catalog) {
+    return Cancellation.during(new PlanningWatch(), () -> plan(shape, types, catalog));
+  }
+
+  private Compiled plan(StatementShape shape, List<Type> types, Catalog catalog) {
     try {
       Command command = Parser.parse(new Source(shape.sql()));
       Supplier<Planner> planner =
@@ -174,8 +185,9 @@ final class PlanCache {
   }
 
   /** Calcite recurses deeply, and a stack overflow while a class initializes breaks it for good. */
-  static <T> T onLargeStack(Callable<T> compile) {
-    FutureTask<T> task = new FutureTask<>(compile);
+  static <T> T onLargeStack(Supplier<T> compile) {
+    Runnable check = Cancellation.current();
+    FutureTask<T> task = new FutureTask<>(() -> Cancellation.during(check, compile));
     Thread thread = new Thread(null, task, "keyway-plan", LARGE_STACK_BYTES);
     thread.start();
     Uninterruptibles.joinUninterruptibly(thread);
@@ -189,8 +201,13 @@ final class PlanCache {
   private static <V> Cache<String, V> newCache() {
     return CacheBuilder.newBuilder()
         .concurrencyLevel(1)
-        .maximumWeight(CHARACTERS)
-        .weigher((String key, V value) -> Math.max(LEAST_CHARACTERS, key.length()))
+        .maximumWeight(BYTES)
+        .weigher(
+            (String key, V value) ->
+                Ints.saturatedCast(
+                    ENTRY_BYTES
+                        + 2L * key.length()
+                        + (value instanceof Compiled.Planned planned ? planned.plan().bytes() : 0)))
         .build();
   }
 }

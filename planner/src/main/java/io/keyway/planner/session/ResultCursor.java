@@ -44,11 +44,12 @@ final class ResultCursor implements RowCursor {
   public void close() {
     if (!closed) {
       closed = true;
-      execution.release();
       execution.accounting().ended(given, start);
       Snapshot snapshot = execution.snapshot();
       try (snapshot) {
         rows.close();
+      } finally {
+        execution.release();
       }
     }
   }

@@ -1,5 +1,6 @@
 package io.keyway.planner.rules.pushdown;
 
+import io.keyway.engine.store.Cancellation;
 import io.keyway.planner.sql.bind.RexNodes;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,6 +67,12 @@ public final class PushDownRules {
   private PushDownRules() {}
 
   public static RelNode apply(RelNode query) {
+    RelNode pushed = run(query);
+    RelNode extended = pushed.accept(new ImpliedConditions());
+    return extended.equals(pushed) ? pushed : run(extended);
+  }
+
+  private static RelNode run(RelNode query) {
     HepPlanner planner = new HepPlanner(PROGRAM, null, true, null, RelOptCostImpl.FACTORY);
     planner.setRoot(query);
     return planner.findBestExp();
@@ -120,6 +127,7 @@ public final class PushDownRules {
 
     @Override
     public void onMatch(RelOptRuleCall call) {
+      Cancellation.check();
       RelNode changed = change.apply(call);
       if (changed != null) {
         call.transformTo(changed);

@@ -7,6 +7,7 @@ import io.keyway.engine.model.ColumnType.Kind;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.StoredDates;
+import io.keyway.engine.store.Cancellation;
 import io.keyway.planner.api.Setting;
 import io.keyway.planner.sql.ast.Name;
 import io.keyway.planner.sql.bind.DocumentCall;
@@ -33,6 +34,7 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
@@ -48,6 +50,7 @@ import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlQuantifyOperator;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +59,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Compiler {
   private static final Object NULL = new Object();
+
+  /** About what a plan keeps for a part of an expression: its closure, and Calcite's node. */
+  private static final int NODE_BYTES = 400;
+
   private static final Set<SqlKind> EQUALITIES =
       EnumSet.of(
           SqlKind.EQUALS,
@@ -64,10 +71,11 @@ public final class Compiler {
           SqlKind.IS_NOT_DISTINCT_FROM);
 
   private final SlotAllocator slots;
-  private final Function<RelNode, RowSource> queries;
+  private final BiFunction<RelNode, ImmutableBitSet, RowSource> queries;
   private final IdentityHashMap<RelNode, Subquery> subqueries = new IdentityHashMap<>();
 
-  public Compiler(SlotAllocator slots, Function<RelNode, RowSource> queries) {
+  /** {@code queries} builds a subquery, of which only some fields are needed. */
+  public Compiler(SlotAllocator slots, BiFunction<RelNode, ImmutableBitSet, RowSource> queries) {
     this.slots = slots;
     this.queries = queries;
   }
@@ -81,6 +89,8 @@ public final class Compiler {
   }
 
   public Expression compile(RexNode original) {
+    Cancellation.check();
+    slots.weigh(NODE_BYTES);
     RexNode node = RexNodes.withoutIdleCasts(original);
     if (node instanceof RexInputRef column) {
       return Expression.column(column.getIndex());
@@ -103,6 +113,9 @@ public final class Compiler {
       return subquery(query).as(query, compile(query.getOperands()));
     }
     if (node instanceof RexCall call) {
+      if (RexNodes.isVolatile(call)) {
+        slots.requireOneThread();
+      }
       return RexNodes.isConstant(call) ? once(call(call)) : call(call);
     }
     throw new KeywayException(SqlState.NOT_SUPPORTED, node.getKind() + " is not supported.");
@@ -113,9 +126,14 @@ public final class Compiler {
     Subquery compiled = subqueries.get(query.rel);
     if (compiled == null) {
       Set<SlotAllocator.Outer> reads = new LinkedHashSet<>();
-      RowSource source = slots.watching(reads, () -> queries.apply(query.rel));
+      ImmutableBitSet needed =
+          ImmutableBitSet.range(
+              query.isA(SqlKind.EXISTS) ? 0 : query.rel.getRowType().getFieldCount());
+      RowSource source = slots.watching(reads, () -> queries.apply(query.rel, needed));
       compiled = new Subquery(source, reads, slots);
       subqueries.put(query.rel, compiled);
+    } else if (compiled.isCorrelated()) {
+      slots.noteOuterRead();
     }
     return compiled;
   }
@@ -138,6 +156,7 @@ public final class Compiler {
       return slots.read(new SlotAllocator.Outer(outer.variable(), outer.position()));
     }
     if (operator instanceof KeywayOperator.NextValue next) {
+      slots.requireOneThread();
       return (row, execution) -> execution.draw(next.sequence());
     }
     if (KeywayOperator.IN_UTC.equals(operator)) {
@@ -326,9 +345,14 @@ public final class Compiler {
     Expression pattern =
         (row, execution) -> LikePattern.of(Expression.evalAll(parts, row, execution), anyCase);
     boolean constant = call.getOperands().stream().skip(1).allMatch(RexNodes::isConstant);
-    return strict(
-        List.of(operands.get(0), constant ? once(pattern) : pattern),
-        (cell, like) -> cell instanceof String text && ((LikePattern) like).matches(text));
+    Expression compiled = constant ? once(pattern) : pattern;
+    return (row, execution) -> {
+      Object cell = operands.get(0).eval(row, execution);
+      if (cell == null || !(compiled.eval(row, execution) instanceof LikePattern like)) {
+        return null;
+      }
+      return cell instanceof String text && like.matches(text, execution.control()::check);
+    };
   }
 
   private Expression inList(List<RexNode> nodes) {
@@ -351,7 +375,7 @@ public final class Compiler {
 
   /** Evaluates at most once in an execution. */
   Expression once(Expression expression) {
-    int slot = slots.newSlot();
+    int slot = slots.newInheritedSlot();
     return (row, execution) -> {
       Object value = execution.get(slot);
       if (value == null) {

@@ -8,6 +8,7 @@ import io.keyway.planner.sql.value.Attributes;
 import io.keyway.planner.sql.value.Casts;
 import io.keyway.planner.sql.value.Document;
 import io.keyway.planner.sql.value.SqlValues;
+import io.keyway.planner.sql.value.TextSearch;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +60,7 @@ final class DocumentFunctions {
 
   private static Object contains(Object whole, Object part) {
     if (whole instanceof String text) {
-      return part instanceof String piece && text.contains(piece);
+      return part instanceof String piece && new TextSearch(piece).next(text, 0) >= 0;
     }
     List<?> elements =
         whole instanceof Document document

@@ -4,19 +4,23 @@ import com.google.common.reflect.Reflection;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.Sequence;
 import io.keyway.engine.model.SqlState;
+import io.keyway.engine.store.Capability;
 import io.keyway.engine.store.Snapshot;
 import io.keyway.engine.store.Store;
 import io.keyway.engine.store.Transaction;
 import io.keyway.planner.api.Control;
 import io.keyway.planner.api.Settings;
+import io.keyway.planner.run.spill.SpillFile;
 import io.keyway.planner.run.usage.Accounting;
 import io.keyway.planner.run.usage.Workload;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -44,25 +48,98 @@ public final class Execution {
   /** Gives a stand-in for a value that is not known, by its label. Null in a real run. */
   private @Nullable UnaryOperator<String> sketch;
 
+  private @Nullable SpillFile spill;
+  private @Nullable BitSet workingSlots;
+
+  /** The execution that this one was forked from. */
+  private @Nullable Execution parent;
+
+  private @Nullable SharedResults shared;
+  private volatile boolean abandoned;
   private boolean unbound;
   private int ticks;
 
   /** The slots hold the parameters, then the lifted literals, then the plan's working state. */
   public Execution(
       Environment environment, Snapshot snapshot, Control control, @Nullable Object[] slots) {
+    this(
+        environment,
+        snapshot,
+        control,
+        slots,
+        new Accounting(environment.settings(), control.spending()));
+  }
+
+  private Execution(
+      Environment environment,
+      Snapshot snapshot,
+      Control control,
+      @Nullable Object[] slots,
+      Accounting accounting) {
     this.environment = environment;
     this.snapshot = snapshot;
     this.control = control;
-    this.accounting = new Accounting(environment.settings(), control.spending());
+    this.accounting = accounting;
     this.slots = slots;
   }
 
-  /** A copy for another thread. It shares no working state, and counts nothing. */
+  /** Lets other threads run its operators, each with these slots to itself. Null forbids that. */
+  public void allowThreads(@Nullable BitSet working) {
+    workingSlots = working;
+  }
+
+  /**
+   * Whether forks may run whole operators, and not only scans. EXPLAIN ANALYZE times each step on
+   * one thread, and across a network the wait is for replies.
+   */
+  public boolean allowsThreads() {
+    return workingSlots != null && !accounting.isProfiling() && !store().has(Capability.PUSH_DOWN);
+  }
+
+  /** A copy for another thread, with working state of its own. It is to be released. */
   public Execution fork() {
-    Execution fork = new Execution(environment, snapshot, control, slots.clone());
+    Execution fork = new Execution(environment, snapshot, control, slots.clone(), accounting);
     fork.now = instant();
     fork.sighted = sighted();
+    fork.shared = shared();
+    fork.parent = this;
+    fork.workingSlots = workingSlots;
+    if (workingSlots != null) {
+      workingSlots.stream().forEach(slot -> fork.slots[slot] = null);
+    }
     return fork;
+  }
+
+  /** Makes a fork whose rows are no longer wanted fail soon. Any thread may call it. */
+  public void abandon() {
+    abandoned = true;
+  }
+
+  /**
+   * A step's result that depends on no outer row. Whichever thread first asks works it out, and all
+   * may then read it.
+   */
+  public <T> T share(Object step, Class<T> type, Function<Execution, T> work) {
+    return type.cast(shared().of(step, this, work));
+  }
+
+  private SharedResults shared() {
+    if (shared == null) {
+      shared = new SharedResults();
+    }
+    return shared;
+  }
+
+  boolean isFork() {
+    return parent != null;
+  }
+
+  /** Where its steps put the rows that do not fit in memory. */
+  public SpillFile spill() {
+    if (spill == null) {
+      spill = new SpillFile();
+    }
+    return spill;
   }
 
   /** A copy with another snapshot, in which each unbound parameter has a stand-in. */
@@ -190,6 +267,11 @@ public final class Execution {
   public void tick() {
     if ((++ticks & CHECK_EVERY) == 0 || control.isCancelled()) {
       control.check();
+      for (Execution each = this; each != null; each = each.parent) {
+        if (each.abandoned) {
+          throw new KeywayException(SqlState.CANCELLED, "The rows are no longer wanted.");
+        }
+      }
     }
   }
 
@@ -207,10 +289,16 @@ public final class Execution {
     return reservation;
   }
 
-  /** Gives back the memory that its steps held. To be called however it ends. */
+  /** Gives back the memory and the file that its steps held. To be called however it ends. */
   public void release() {
     if (reservations != null) {
       reservations.values().forEach(MemoryReservation::clear);
+    }
+    if (spill != null) {
+      spill.close();
+    }
+    if (shared != null && parent == null) {
+      shared.release();
     }
   }
 }

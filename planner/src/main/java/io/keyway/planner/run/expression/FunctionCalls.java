@@ -1,6 +1,7 @@
 package io.keyway.planner.run.expression;
 
 import io.keyway.planner.sql.bind.Types;
+import io.keyway.planner.sql.function.Arithmetic;
 import io.keyway.planner.sql.function.CallArguments;
 import io.keyway.planner.sql.function.ScalarFunction;
 import io.keyway.planner.sql.function.Type;
@@ -15,6 +16,11 @@ final class FunctionCalls {
 
   static Expression compile(ScalarFunction function, RexCall rex, List<Expression> operands) {
     Type result = Types.type(rex.getType());
+    Arithmetic operation = Arithmetic.named(function.name());
+    if (operation != null && result.isNumber()) {
+      // The commonest functions go without the array of operands.
+      return Compiler.strict(operands, (a, b) -> result.widen(operation.apply(result, a, b)));
+    }
     CallArguments.Call call =
         new CallArguments.Call(
             function.name(),

@@ -5,12 +5,12 @@ import io.keyway.engine.model.Item;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.Sizes;
 import io.keyway.engine.model.SqlState;
+import io.keyway.engine.store.HeapBudget;
 import io.keyway.engine.store.HeapReserve;
 import io.keyway.planner.sql.value.Document;
 import io.keyway.planner.sql.value.SqlValues;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,21 +38,48 @@ public final class MemoryReservation {
   /** A write of an item keeps two maps of its attributes. */
   private static final int ITEM = 600;
 
-  private static final AtomicLong TAKEN = new AtomicLong();
+  /** A step that can spill does so at this size, or sooner if other steps leave it no room. */
+  private static final long SPILL_AT = HEAP / 8;
+
+  private static final long LEAST_SPILL = 4 * STEP;
+
+  private static final HeapBudget BUDGET = new HeapBudget();
 
   private long bytes;
-  private long share;
+  private HeapBudget.@Nullable Share share;
+  private long shared;
+  private boolean spills;
+  private boolean full;
   private final HeapReserve reserve = new HeapReserve();
 
   MemoryReservation() {}
 
+  /** Says that the step asks {@link #isFull}, and then holds no more rows. */
+  public MemoryReservation spilling() {
+    spills = true;
+    return this;
+  }
+
+  /** Whether further rows should go to a temporary file. */
+  public boolean isFull() {
+    return full;
+  }
+
+  public long bytes() {
+    return bytes;
+  }
+
   /** Counts a row that is kept in a list. */
   public void list(@Nullable Object[] row) {
-    long size = ROW;
+    add(sizeOfRow(row));
+  }
+
+  public static long sizeOfRow(@Nullable Object[] row) {
+    long size = ROW + (long) Integer.BYTES * row.length;
     for (Object cell : row) {
-      size += Integer.BYTES + sizeOf(cell);
+      size += cell == null ? 0 : sizeOf(cell);
     }
-    add(size);
+    return size;
   }
 
   /** Counts a row that is kept in a hash table. */
@@ -72,36 +99,45 @@ public final class MemoryReservation {
 
   public void add(long more) {
     bytes += more;
-    if (bytes - share < STEP) {
-      return;
+    if (bytes - shared >= STEP) {
+      grow();
     }
-    long all = TAKEN.addAndGet(bytes - share);
-    share = bytes;
-    if (all > LIMIT || !reserve.allows(bytes)) {
+  }
+
+  private void grow() {
+    if (share == null) {
+      share = BUDGET.share(this);
+    }
+    shared = bytes;
+    boolean fits = share.resize(bytes, LIMIT) && reserve.allows(bytes);
+    if (!fits && (!spills || full)) {
       throw exhausted();
     }
+    full |= !fits || bytes > SPILL_AT || (bytes > LEAST_SPILL && BUDGET.taken() > LIMIT * 3 / 4);
   }
 
   /** Forgets what was counted. */
   public void clear() {
-    if (share > 0) {
-      TAKEN.addAndGet(-share);
+    if (share != null) {
+      share.release();
+      share = null;
     }
     bytes = 0;
-    share = 0;
+    shared = 0;
+    full = false;
     reserve.release();
   }
 
   public static KeywayException exhausted() {
     return new KeywayException(
         SqlState.OUT_OF_MEMORY,
-        ("The statement was stopped, since the rows that it sorts, joins, groups or changes do not fit in memory:"
+        ("The statement was stopped, since the rows that it must hold at once do not fit in memory:"
                 + " statements may hold up to half of the %s MB heap. Select fewer rows or columns, add a LIMIT,"
                 + " order or join by an index's key, write in parts, or raise -Xmx.")
             .formatted(HEAP >> 20));
   }
 
-  private static long sizeOf(@Nullable Object cell) {
+  public static long sizeOf(@Nullable Object cell) {
     if (cell == null || cell instanceof Boolean) {
       return 0;
     }

@@ -1,5 +1,6 @@
 package io.keyway.planner.run.expression;
 
+import com.google.common.base.Suppliers;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
 import io.keyway.planner.api.RowCursor;
@@ -11,6 +12,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlQuantifyOperator;
@@ -22,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Subquery {
   private static final int REMEMBERED_ROWS = 100_000;
+
+  /** The memory of a remembered result, apart from its rows. */
+  private static final int RESULT_BYTES = 300;
 
   private final RowSource source;
   private final List<Expression> outer;
@@ -38,17 +44,37 @@ public final class Subquery {
     }
   }
 
-  /** One result, hashed for IN when that first needs it. */
+  /** One result, hashed for IN or cut down for SOME when that first needs it. */
   private static final class Rows {
     final List<@Nullable Object[]> all = new ArrayList<>();
-    private @Nullable InSet members;
+    final Supplier<InSet> members = Suppliers.memoize(this::hashed);
+    final Supplier<List<@Nullable Object[]>> extremes = Suppliers.memoize(this::extremes);
 
-    InSet members() {
-      if (members == null) {
-        members = new InSet();
-        all.forEach(members::add);
-      }
-      return members;
+    private InSet hashed() {
+      InSet set = new InSet();
+      all.forEach(set::add);
+      return set;
+    }
+
+    /**
+     * Of rows of one value: the least and the greatest of each kind, and a NULL. A value is less
+     * than, greater than or unlike some row exactly if it is so for one of these.
+     */
+    private List<@Nullable Object[]> extremes() {
+      List<@Nullable Object[]> sorted = new ArrayList<>(all);
+      sorted.sort((a, b) -> SqlValues.compare(a[0], b[0]));
+      return IntStream.range(0, sorted.size())
+          .filter(
+              i ->
+                  i == 0
+                      || i == sorted.size() - 1
+                      || !alike(sorted.get(i - 1)[0], sorted.get(i + 1)[0]))
+          .mapToObj(sorted::get)
+          .toList();
+    }
+
+    private static boolean alike(@Nullable Object a, @Nullable Object b) {
+      return a == null || b == null ? a == null && b == null : SqlValues.comparable(a, b);
     }
   }
 
@@ -81,7 +107,8 @@ public final class Subquery {
       case IN ->
           (row, execution) ->
               run(execution, Integer.MAX_VALUE)
-                  .members()
+                  .members
+                  .get()
                   .contain(Expression.evalAll(operands, row, execution));
       case SOME -> {
         SqlKind comparison = ((SqlQuantifyOperator) role.getOperator()).comparisonKind;
@@ -105,8 +132,12 @@ public final class Subquery {
 
   private @Nullable Boolean some(
       SqlKind comparison, @Nullable Object[] tested, Execution execution) {
+    Rows rows = run(execution, Integer.MAX_VALUE);
+    if (comparison == SqlKind.EQUALS) {
+      return rows.members.get().contain(tested);
+    }
     Boolean result = false;
-    for (@Nullable Object[] row : rows(execution)) {
+    for (@Nullable Object[] row : tested.length == 1 ? rows.extremes.get() : rows.all) {
       execution.tick();
       Boolean one = Logic.compareRows(comparison, tested, row);
       if (one == null) {
@@ -128,6 +159,14 @@ public final class Subquery {
   }
 
   private Rows run(Execution execution, int most) {
+    if (outer.isEmpty()) {
+      Rows known = (Rows) execution.get(slot);
+      if (known == null) {
+        known = execution.share(this, Rows.class, own -> read(most, own.hold(this), own));
+        execution.set(slot, known);
+      }
+      return known;
+    }
     Memory memory = (Memory) execution.get(slot);
     List<@Nullable Object> key =
         Arrays.asList(Expression.evalAll(outer, Expression.noRow(), execution));
@@ -135,20 +174,26 @@ public final class Subquery {
     if (rows != null) {
       return rows;
     }
-    if (memory == null || memory.rows > REMEMBERED_ROWS) {
-      memory = new Memory(execution.hold(this));
+    if (memory == null || memory.rows > REMEMBERED_ROWS || memory.reservation.isFull()) {
+      memory = new Memory(execution.hold(this).spilling());
       execution.set(slot, memory);
     }
-    rows = new Rows();
+    rows = read(most, memory.reservation, execution);
+    memory.reservation.add(RESULT_BYTES);
+    memory.results.put(key, rows);
+    memory.rows += 1 + rows.all.size();
+    return rows;
+  }
+
+  private Rows read(int most, MemoryReservation reservation, Execution execution) {
+    Rows rows = new Rows();
     try (RowCursor cursor = source.open(execution)) {
       @Nullable Object[] row;
       while (rows.all.size() < most && (row = cursor.next()) != null) {
-        memory.reservation.hash(row);
+        reservation.hash(row);
         rows.all.add(row);
       }
     }
-    memory.results.put(key, rows);
-    memory.rows += 1 + rows.all.size();
     return rows;
   }
 

@@ -9,6 +9,14 @@ interface Accumulator {
   /** The value so far. More rows may follow. */
   @Nullable Object result();
 
+  /** An accumulator that can take over what another has gathered from later rows. */
+  interface Mergeable extends Accumulator {
+    /** All that it has gathered, as one cell. */
+    @Nullable Object state();
+
+    void merge(@Nullable Object state);
+  }
+
   /** An accumulator that can also remove rows, oldest first, for a moving window frame. */
   interface Sliding extends Accumulator {
     void removeOldest(@Nullable Object[] row);

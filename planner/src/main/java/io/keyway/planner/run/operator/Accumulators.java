@@ -50,8 +50,21 @@ final class Accumulators {
     return new Accumulators(row -> {}).new Buffering(row -> false, rows -> value);
   }
 
-  /** The function with its FILTER and WITHIN GROUP. */
-  Accumulator of(AggregateCall call) {
+  /** Makes a call's accumulators, without its FILTER. There is one for each of many groups. */
+  Supplier<Accumulator> factory(AggregateCall call) {
+    SqlKind kind = call.getAggregation().getKind();
+    int[] fields = Ints.toArray(call.getArgList());
+    ColumnType.Kind type = Types.kind(call.getType());
+    Accumulator sample = of(call);
+    return sample instanceof Counting
+        ? () -> new Counting(fields)
+        : sample instanceof SumAccumulator
+            ? () -> new SumAccumulator(kind, fields[0], type)
+            : () -> of(call);
+  }
+
+  /** The function with its WITHIN GROUP. */
+  private Accumulator of(AggregateCall call) {
     if (call.distinctKeys != null) {
       throw unsupported("WITHIN DISTINCT");
     }
@@ -83,9 +96,7 @@ final class Accumulators {
     if (call.ignoreNulls() && function.getKind() == SqlKind.ARRAY_AGG) {
       accumulator = new Filtered(accumulator, row -> row[call.getArgList().get(0)] != null);
     }
-    return call.filterArg < 0
-        ? accumulator
-        : new Filtered(accumulator, row -> Boolean.TRUE.equals(row[call.filterArg]));
+    return accumulator;
   }
 
   Accumulator of(
@@ -94,14 +105,16 @@ final class Accumulators {
     if (!distinct) {
       return accumulator;
     }
-    Set<List<@Nullable Object>> seen = new HashSet<>();
+    Set<Object> seen = new HashSet<>();
+    int[] arguments = Ints.toArray(fields);
     return new Filtered(
         accumulator,
         row -> {
-          @Nullable Object[] arguments = fields.stream().map(f -> row[f]).toArray();
-          boolean added = seen.add(SqlValues.rowKey(arguments));
+          boolean added = seen.add(RowKey.of(row, arguments));
           if (added) {
-            kept.accept(arguments);
+            @Nullable Object[] cells = new Object[arguments.length];
+            Arrays.setAll(cells, i -> row[arguments[i]]);
+            kept.accept(cells);
           }
           return added;
         });
@@ -117,8 +130,8 @@ final class Accumulators {
       case SUM, SUM0, AVG -> new SumAccumulator(kind, first, type);
       case STDDEV_POP, STDDEV_SAMP, VAR_POP, VAR_SAMP, COVAR_POP, COVAR_SAMP, REGR_SXX, REGR_SYY ->
           new VarianceAccumulator(kind, fields, type);
-      case MIN, ANY_VALUE -> new Extreme(first, first, 1);
-      case MAX -> new Extreme(first, first, -1);
+      case MIN, ANY_VALUE -> new Least(first, 1);
+      case MAX -> new Least(first, -1);
       case ARG_MIN -> new Extreme(first, fields.get(1), 1);
       case ARG_MAX -> new Extreme(first, fields.get(1), -1);
       case BIT_AND -> new Buffering(present, rows -> bits(rows, first, (a, b) -> a & b));
@@ -276,7 +289,7 @@ final class Accumulators {
     }
   }
 
-  private static final class Counting implements Accumulator.Sliding {
+  private static final class Counting implements Accumulator.Sliding, Accumulator.Mergeable {
     private final int[] fields;
     private long count;
 
@@ -294,6 +307,16 @@ final class Accumulators {
       count -= weight(row);
     }
 
+    @Override
+    public Object state() {
+      return count;
+    }
+
+    @Override
+    public void merge(@Nullable Object state) {
+      count += (Long) requireNonNull(state);
+    }
+
     private int weight(@Nullable Object[] row) {
       for (int field : fields) {
         if (row[field] == null) {
@@ -309,7 +332,42 @@ final class Accumulators {
     }
   }
 
-  /** MIN, MAX, ARG_MIN and ARG_MAX: a field of the extreme row. A tie goes to the lesser value. */
+  /** MIN, or with the sign -1, MAX. */
+  private static final class Least implements Accumulator.Mergeable {
+    private final int field;
+    private final int sign;
+    private @Nullable Object best;
+
+    Least(int field, int sign) {
+      this.field = field;
+      this.sign = sign;
+    }
+
+    @Override
+    public void add(@Nullable Object[] row) {
+      merge(row[field]);
+    }
+
+    @Override
+    public void merge(@Nullable Object cell) {
+      if (cell != null
+          && (best == null || sign * Integer.signum(SqlValues.compare(cell, best)) < 0)) {
+        best = cell;
+      }
+    }
+
+    @Override
+    public @Nullable Object state() {
+      return best;
+    }
+
+    @Override
+    public @Nullable Object result() {
+      return best;
+    }
+  }
+
+  /** ARG_MIN and ARG_MAX: a field of the extreme row. A tie goes to the lesser value. */
   private static final class Extreme implements Accumulator {
     private final int field;
     private final int by;
@@ -329,9 +387,7 @@ final class Accumulators {
       }
       int order = best == null ? -1 : sign * Integer.signum(SqlValues.compare(row[by], best[by]));
       if (order < 0
-          || (order == 0
-              && field != by
-              && SqlValues.compare(row[field], requireNonNull(best)[field]) < 0)) {
+          || (order == 0 && SqlValues.compare(row[field], requireNonNull(best)[field]) < 0)) {
         best = row;
       }
     }

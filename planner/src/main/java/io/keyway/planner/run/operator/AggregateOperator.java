@@ -2,19 +2,16 @@ package io.keyway.planner.run.operator;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Suppliers;
 import io.keyway.planner.api.RowCursor;
 import io.keyway.planner.run.explain.PlanStep;
 import io.keyway.planner.run.expression.Execution;
 import io.keyway.planner.run.expression.MemoryReservation;
-import io.keyway.planner.sql.value.SqlValues;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -24,14 +21,17 @@ import org.jspecify.annotations.Nullable;
 public final class AggregateOperator extends Operator {
   private static final double ROWS_PER_GROUP = 10;
 
-  /** The approximate memory of a group, and again of each of its functions with its result. */
-  private static final int GROUP_BYTES = 100;
+  /** A thread hands on its partial groups when it has this many. */
+  private static final int MOST_PARTIAL_GROUPS = 4096;
 
   private final Operator input;
   private final ImmutableBitSet keys;
   private final List<ImmutableBitSet> sets;
   private final List<AggregateCall> calls;
   private final List<String> columns;
+
+  /** Whether threads can each group a part of the rows, and their groups be merged. */
+  private final boolean mergeable;
 
   public AggregateOperator(
       Operator input,
@@ -45,7 +45,11 @@ public final class AggregateOperator extends Operator {
     this.calls = calls;
     this.columns = columns;
     // Refuses an unknown function now, and not at the first row.
-    calls.forEach(call -> accumulator(call, keys, row -> {}));
+    List<Accumulator> samples =
+        layout(keys, row -> {}).functions().stream().map(Supplier::get).toList();
+    this.mergeable =
+        sets.equals(List.of(keys))
+            && samples.stream().allMatch(Accumulator.Mergeable.class::isInstance);
   }
 
   @Override
@@ -57,89 +61,112 @@ public final class AggregateOperator extends Operator {
 
   @Override
   RowCursor rows(Execution execution) {
-    MemoryReservation reservation = execution.hold(this);
-    List<Groups> groupings = sets.stream().map(set -> new Groups(set, reservation)).toList();
+    MemoryReservation reservation = execution.hold(this).spilling();
+    RowCursor rows = input.open(execution);
     if (calls.isEmpty() && sets.size() == 1 && !keys.isEmpty()) {
-      Groups distinct = groupings.get(0);
-      Set<List<@Nullable Object>> seen = new HashSet<>();
-      return RowCursors.filter(
-          RowCursors.map(input.open(execution), distinct::keyCells),
-          row -> reservation.isNew(row, seen));
+      int[] fields = keys.toArray();
+      return new DistinctCursor(
+          RowCursors.map(rows, row -> cells(row, fields)), reservation, 0, execution);
     }
-    try (RowCursor rows = input.open(execution)) {
-      for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
-        for (int i = 0; i < groupings.size(); i++) {
-          groupings.get(i).add(row);
-        }
-      }
-    }
-    return RowCursor.of(
-        groupings.stream()
-            .flatMap(groups -> groups.byKey.values().stream())
-            .map(Group::result)
-            .toList());
-  }
-
-  private static Accumulator accumulator(
-      AggregateCall call, ImmutableBitSet set, Consumer<@Nullable Object[]> kept) {
-    if (call.getAggregation().getKind() == SqlKind.GROUPING) {
-      long mask = 0;
-      for (int field : call.getArgList()) {
-        mask = 2 * mask + (set.get(field) ? 0 : 1);
-      }
-      return Accumulators.constant(mask);
-    }
-    return new Accumulators(kept).of(call);
-  }
-
-  private record Group(List<@Nullable Object> keyCells, List<Accumulator> accumulators) {
-    @Nullable Object[] result() {
-      List<@Nullable Object> row = new ArrayList<>(keyCells);
-      accumulators.forEach(accumulator -> row.add(accumulator.result()));
-      return row.toArray();
-    }
-  }
-
-  /** The groups of one grouping set. */
-  private final class Groups {
-    final Map<List<@Nullable Object>, Group> byKey = new LinkedHashMap<>();
-    private final ImmutableBitSet set;
-    private final int[] fields = keys.toArray();
-    private final MemoryReservation reservation;
-    private final @Nullable Group only;
-
-    Groups(ImmutableBitSet set, MemoryReservation reservation) {
-      this.reservation = reservation;
-      this.set = set;
-      this.only = set.isEmpty() ? group(new Object[fields.length]) : null;
-    }
-
-    void add(@Nullable Object[] row) {
-      List<Accumulator> accumulators = (only == null ? group(keyCells(row)) : only).accumulators();
-      for (int i = 0; i < accumulators.size(); i++) {
-        accumulators.get(i).add(row);
-      }
-    }
-
-    @Nullable Object[] keyCells(@Nullable Object[] row) {
-      @Nullable Object[] cells = new Object[fields.length];
-      for (int i = 0; i < cells.length; i++) {
-        cells[i] = set.get(fields[i]) ? row[fields[i]] : null;
-      }
-      return cells;
-    }
-
-    private Group group(@Nullable Object[] cells) {
-      return byKey.computeIfAbsent(
-          SqlValues.rowKey(cells),
-          key -> {
-            reservation.hash(cells);
-            reservation.add(GROUP_BYTES * (1L + calls.size()));
-            return new Group(
-                Arrays.asList(cells),
-                calls.stream().map(call -> accumulator(call, set, reservation::hash)).toList());
+    if (ParallelCursor.hasParts(rows, 0) && hasGroupsWithinParts(execution)) {
+      return ParallelCursor.staged(
+          rows,
+          execution,
+          (part, own) -> {
+            MemoryReservation held = own.hold(this).spilling();
+            return group(part, List.of(layout(keys, held::hash)), held, own);
           });
     }
+    List<GroupTable.Layout> layouts =
+        sets.stream().map(set -> layout(set, reservation::hash)).toList();
+    if (mergeable && ParallelCursor.hasParts(rows, 0)) {
+      GroupTable.Layout partial = layouts.get(0);
+      rows =
+          ParallelCursor.staged(rows, execution, (part, own) -> partialGroups(part, partial, own));
+      int[] first = IntStream.range(0, keys.cardinality()).toArray();
+      layouts =
+          List.of(
+              new GroupTable.Layout(first, first, partial.functions(), partial.filters(), true));
+    }
+    return group(rows, layouts, reservation, execution);
+  }
+
+  private boolean hasGroupsWithinParts(Execution execution) {
+    ImmutableBitSet divided = input.dividedBy(execution);
+    return !divided.isEmpty() && sets.equals(List.of(keys)) && keys.contains(divided);
+  }
+
+  private static RowCursor group(
+      RowCursor rows,
+      List<GroupTable.Layout> layouts,
+      MemoryReservation reservation,
+      Execution execution) {
+    List<GroupTable> tables =
+        layouts.stream().map(layout -> new GroupTable(layout, reservation, 0, execution)).toList();
+    RowCursors.forEach(
+        ParallelCursor.whole(rows),
+        row -> {
+          for (int i = 0; i < tables.size(); i++) {
+            execution.tick();
+            tables.get(i).add(row);
+          }
+        });
+    return RowCursors.concat(
+        List.<Function<GroupTable, RowCursor>>of(GroupTable::results, GroupTable::laterResults),
+        stage -> RowCursors.concat(tables, stage));
+  }
+
+  private static @Nullable Object[] cells(@Nullable Object[] row, int[] fields) {
+    @Nullable Object[] cells = new Object[fields.length];
+    for (int i = 0; i < cells.length; i++) {
+      cells[i] = row[fields[i]];
+    }
+    return cells;
+  }
+
+  private static RowCursor partialGroups(RowCursor rows, GroupTable.Layout layout, Execution own) {
+    return RowCursors.concat(
+        new RowCursors.Series() {
+          private boolean ended;
+
+          @Override
+          public @Nullable RowCursor next() {
+            if (ended) {
+              return null;
+            }
+            GroupTable groups = new GroupTable(layout, null, 0, own);
+            while (!ended && groups.size() < MOST_PARTIAL_GROUPS) {
+              @Nullable Object[] row = rows.next();
+              ended = row == null;
+              if (row != null) {
+                groups.add(row);
+              }
+            }
+            return groups.states();
+          }
+        },
+        rows);
+  }
+
+  private GroupTable.Layout layout(ImmutableBitSet set, Consumer<@Nullable Object[]> kept) {
+    return new GroupTable.Layout(
+        set.toArray(),
+        keys.asList().stream().mapToInt(field -> set.get(field) ? field : -1).toArray(),
+        calls.stream().map(call -> function(call, set, kept)).toList(),
+        calls.stream().mapToInt(call -> call.filterArg).toArray(),
+        false);
+  }
+
+  private static Supplier<Accumulator> function(
+      AggregateCall call, ImmutableBitSet set, Consumer<@Nullable Object[]> kept) {
+    if (call.getAggregation().getKind() != SqlKind.GROUPING) {
+      return new Accumulators(kept).factory(call);
+    }
+    long mask = 0;
+    for (int field : call.getArgList()) {
+      mask = 2 * mask + (set.get(field) ? 0 : 1);
+    }
+    return Suppliers.ofInstance(Accumulators.constant(mask));
   }
 
   /** A call as SQL, given the names of the input's columns. */

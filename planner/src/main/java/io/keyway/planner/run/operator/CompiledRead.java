@@ -35,6 +35,11 @@ final class CompiledRead {
   /** A condition that can be tested on a sampled item, since it reads nothing else. */
   private record SampleTest(ItemDecoder columns, Expression condition) {}
 
+  /** About what a plan keeps for a path, and for each of its columns and conditions. */
+  private static final int PATH_BYTES = 4000;
+
+  private static final int PART_BYTES = 400;
+
   private final Relation relation;
   private final ConditionTranslator translator;
   private final OptionalFilters optionalFilters;
@@ -64,6 +69,12 @@ final class CompiledRead {
     Function<RexNode, Expression> compiled = node -> known.computeIfAbsent(node, compiler::compile);
     for (IndexChooser chooser : optionalFilters.all()) {
       for (AccessPath path : chooser.paths()) {
+        compiler
+            .slots()
+            .weigh(
+                PATH_BYTES
+                    + (long) PART_BYTES
+                        * (read.output().cardinality() + path.request().conditions().size()));
         builders.put(path, new RowBuilder(read, path, chooser.request(), terms, compiled));
         path.request().conditions().forEach(condition -> addSampleTest(condition, compiled));
       }

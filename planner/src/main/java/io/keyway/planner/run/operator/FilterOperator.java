@@ -32,7 +32,10 @@ public final class FilterOperator extends Operator {
 
   @Override
   RowCursor rows(Execution execution) {
-    return RowCursors.filter(input.open(execution), row -> conditions.holds(row, execution));
+    return ParallelCursor.staged(
+        input.open(execution),
+        execution,
+        (rows, own) -> RowCursors.filter(rows, row -> conditions.holds(row, own)));
   }
 
   @Override

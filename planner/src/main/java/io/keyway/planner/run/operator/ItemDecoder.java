@@ -70,7 +70,7 @@ final class ItemDecoder {
       Object plain = row[fields[i]];
       boolean isCell = keepsPlain[i] && (plain instanceof Long || plain instanceof String);
       if (plain != null && !isCell) {
-        row[fields[i]] = Attributes.toCell(Value.of(plain), types[i]);
+        row[fields[i]] = Attributes.plainToCell(plain, types[i]);
       }
     }
     for (int field : storedCopies) {

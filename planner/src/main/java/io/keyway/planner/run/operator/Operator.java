@@ -8,6 +8,7 @@ import io.keyway.planner.run.expression.RowSource;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /** A step of a plan that gives rows. */
@@ -39,6 +40,14 @@ public abstract class Operator implements RowSource {
    * hash keys. The operator may leave such rows out.
    */
   void narrow(int field, Supplier<Set<@Nullable Object>> keys, Execution execution) {}
+
+  /**
+   * Fields on which rows from different parts of a {@link ParallelCursor} always differ, as a
+   * partition key does between a scan's segments. Empty if none are known.
+   */
+  ImmutableBitSet dividedBy(Execution execution) {
+    return ImmutableBitSet.of();
+  }
 
   /** Whether the rows come in the order that was pushed down to this operator. */
   boolean givesOrder(Execution execution) {

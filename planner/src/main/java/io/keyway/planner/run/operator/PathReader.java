@@ -2,6 +2,8 @@ package io.keyway.planner.run.operator;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
+import io.keyway.engine.model.Capacity;
 import io.keyway.engine.model.Column;
 import io.keyway.engine.model.Item;
 import io.keyway.engine.model.KeywayException;
@@ -19,6 +21,7 @@ import io.keyway.planner.api.RowCursor;
 import io.keyway.planner.api.Spending;
 import io.keyway.planner.rules.index.AccessPath;
 import io.keyway.planner.rules.index.Bindings;
+import io.keyway.planner.rules.index.Candidate;
 import io.keyway.planner.rules.index.KeyRanges;
 import io.keyway.planner.rules.index.ReadRequest;
 import io.keyway.planner.run.expression.Execution;
@@ -31,10 +34,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.util.ImmutableIntList;
 import org.jspecify.annotations.Nullable;
 
 /** Reads along one path for one execution. */
 final class PathReader {
+  private static final int MAX_SEGMENTS = 1_000_000;
+  private static final int RANGES_PER_PART = 32;
+
   private final AccessPath path;
   private final Table table;
   private final RowBuilder builder;
@@ -47,6 +54,8 @@ final class PathReader {
 
   /** How many rows are wanted, if they come in at least the start of the order asked for. */
   private final double wanted;
+
+  private List<JoinFilter> joinFilters = List.of();
 
   /**
    * A reader for a path.
@@ -92,25 +101,41 @@ final class PathReader {
         path.orderedKeys() > 0 && !path.isGet() ? bindings.limit() : Double.POSITIVE_INFINITY;
   }
 
-  /** The ranges' rows, merged into the order asked for if the path gives it. */
-  RowCursor read(List<KeyRange> ranges) {
+  /**
+   * The ranges' rows, merged into the order asked for if the path gives it. With {@code mayDivide},
+   * a long list is read in parallel.
+   */
+  RowCursor read(List<KeyRange> ranges, boolean mayDivide) {
     List<RelFieldCollation> order = builder.order();
     if (remote && path.isGet() && ranges.size() > 1) {
       return getAll(ranges, order);
     }
+    if (mayDivide
+        && ranges.size() > 4 * RANGES_PER_PART
+        && order.isEmpty()
+        && isNew == null
+        && execution.allowsThreads()) {
+      return ParallelCursor.of(
+          Lists.partition(ranges, RANGES_PER_PART),
+          (part, own) -> RowCursors.concat(part, range -> read(range, own)),
+          true,
+          execution);
+    }
     if (ranges.size() < 2 || order.isEmpty()) {
-      return RowCursors.concat(ranges, this::read);
+      return RowCursors.concat(ranges, range -> read(range, execution));
     }
     MemoryReservation reservation = execution.hold(path);
     List<ReadRequest.SortKey> entryOrder = path.entryOrder();
     if (entryOrder != null && !path.isGet()) {
       // Merged before they are filtered, no range is read past the place where the LIMIT is
       // reached.
-      return rows(new EntryOrder(entryOrder).merge(ranges, this::query, reservation), execution);
+      return rows(
+          new EntryOrder(entryOrder).merge(ranges, range -> query(range, execution), reservation),
+          execution);
     }
     return new MergingCursor<>(
         ranges,
-        this::read,
+        range -> read(range, execution),
         SortOperator.comparator(order),
         first -> {
           reservation.list(first);
@@ -123,8 +148,28 @@ final class PathReader {
     count(UsageTotals.Measure.CONTINUED, 1);
   }
 
-  boolean scansInParallel() {
-    return watch == null && !builder.hasSubquery();
+  /** A scan has a segment for about each page. */
+  static int segments(Candidate scan) {
+    return (int) Math.min(MAX_SEGMENTS, scan.size().bytes() / Capacity.PAGE_BYTES);
+  }
+
+  /** The whole scan, in parallel if it is long. */
+  RowCursor scan(Candidate scan, Execution own) {
+    int segments = segments(scan);
+    if (segments < 2 || watch != null || (builder.hasSubquery() && !own.allowsThreads())) {
+      return scan(0, 1, own);
+    }
+    return ParallelCursor.of(
+            ImmutableIntList.identity(segments),
+            (number, fork) -> scan(number, segments, fork),
+            scan.stopsEarly(),
+            own)
+        .startingAlone(builder.hasUncorrelatedSubquery());
+  }
+
+  /** Has a scan leave out the rows that a join above will drop. */
+  void narrow(List<JoinFilter> filters) {
+    joinFilters = filters;
   }
 
   /** One of so many parts of a scan, evaluated in an execution that its thread has to itself. */
@@ -160,27 +205,27 @@ final class PathReader {
     return RowCursor.of(all);
   }
 
-  private ItemCursor query(KeyRange range) {
-    execution.tick();
+  private ItemCursor query(KeyRange range, Execution own) {
+    own.tick();
     count(UsageTotals.Measure.REQUESTS, 1);
     return execution.snapshot().query(table, path.index(), range, path.isReverse(), options);
   }
 
-  private RowCursor read(KeyRange range) {
+  private RowCursor read(KeyRange range, Execution own) {
     if (watch != null && !watch.allowsRequest()) {
       return RowCursors.EMPTY;
     }
     if (!path.isGet()) {
-      return rows(query(range), execution);
+      return rows(query(range, own), own);
     }
-    execution.tick();
+    own.tick();
     count(UsageTotals.Measure.REQUESTS, 1);
     List<Value> key = KeyRanges.leading(range);
     Item item =
         path.isUnique()
             ? execution.snapshot().getByUniqueKey(table, path.index(), List.of(key), options).get(0)
             : execution.snapshot().get(table, key, options);
-    @Nullable Object[] row = item == null ? null : row(item, execution);
+    @Nullable Object[] row = item == null ? null : row(item, own);
     count(UsageTotals.Measure.ROWS_OUT, row == null ? 0 : 1);
     return row == null ? RowCursors.EMPTY : RowCursor.of(List.<@Nullable Object[]>of(row));
   }
@@ -218,6 +263,7 @@ final class PathReader {
         entry -> builder.admits(entry, own) && (watch == null || watch.allowsFetch());
     ItemCursor items =
         path.fetches() ? new FetchCursor(path, entries, worthFetching, options, own) : entries;
+    JoinFilter.Probe narrowing = joinFilters.isEmpty() ? null : new JoinFilter.Probe(joinFilters);
     return new RowCursor() {
       private long given;
 
@@ -226,6 +272,10 @@ final class PathReader {
         Item item;
         while (((double) given < wanted || tied != null)
             && (item = builder.keepsItems() ? items.next() : items.lend()) != null) {
+          if (narrowing != null && !narrowing.passes(item)) {
+            own.tick();
+            continue;
+          }
           @Nullable Object[] row = row(item, own);
           if (row != null) {
             if ((double) ++given == wanted && tied != null) {
@@ -239,7 +289,7 @@ final class PathReader {
 
       @Override
       public void close() {
-        count(UsageTotals.Measure.ROWS_OUT, given);
+        count(UsageTotals.Measure.ROWS_OUT, narrowing == null ? given : narrowing.withoutIt(given));
         given = 0;
         items.close();
       }

@@ -246,7 +246,7 @@ record PathRequests(
     if (request instanceof ApiRequest.Page page && page.limit() != null) {
       notes.add("If the page has too few rows, the next starts from its LastEvaluatedKey.");
     }
-    int segments = candidate.path().isKeyed() ? 1 : ParallelScan.segments(candidate);
+    int segments = candidate.path().isKeyed() ? 1 : PathReader.segments(candidate);
     if (resumes) {
       notes.add("After the first page, ExclusiveStartKey has the key from START AFTER.");
     } else if (segments > 1) {

@@ -1,5 +1,6 @@
 package io.keyway.planner.run.operator;
 
+import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
 import io.keyway.planner.api.RowCursor;
 import io.keyway.planner.run.explain.KnownValues;
@@ -56,6 +57,15 @@ public final class ProjectOperator extends Operator {
   }
 
   @Override
+  ImmutableBitSet dividedBy(Execution execution) {
+    List<Integer> values =
+        Lists.transform(input.dividedBy(execution).asList(), field -> Ints.indexOf(copied, field));
+    return values.contains(-1)
+        ? ImmutableBitSet.of()
+        : ImmutableBitSet.of(Lists.transform(values, value -> positions[value]));
+  }
+
+  @Override
   void narrow(int field, Supplier<Set<@Nullable Object>> keys, Execution execution) {
     int value = Ints.indexOf(positions, field);
     if (value >= 0 && copied[value] >= 0) {
@@ -65,9 +75,13 @@ public final class ProjectOperator extends Operator {
 
   @Override
   RowCursor rows(Execution execution) {
+    return ParallelCursor.staged(input.open(execution), execution, this::project);
+  }
+
+  private RowCursor project(RowCursor rows, Execution execution) {
     List<Expression> expressions = values.expressions();
     return RowCursors.map(
-        input.open(execution),
+        rows,
         row -> {
           @Nullable Object[] result = new Object[width];
           for (int i = 0; i < positions.length; i++) {

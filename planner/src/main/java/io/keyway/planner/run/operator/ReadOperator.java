@@ -3,6 +3,7 @@ package io.keyway.planner.run.operator;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
+import io.keyway.engine.model.Column;
 import io.keyway.engine.model.Item;
 import io.keyway.engine.model.Table;
 import io.keyway.engine.model.Value;
@@ -28,17 +29,20 @@ import io.keyway.planner.run.expression.MemoryReservation;
 import io.keyway.planner.run.usage.KnownRead;
 import io.keyway.planner.run.usage.ReadShape;
 import io.keyway.planner.sql.ast.Name;
+import io.keyway.planner.sql.bind.Relation;
 import io.keyway.planner.sql.bind.RexNodes;
 import io.keyway.planner.sql.value.Document;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one table, by whichever path {@link IndexChooser} picks for this execution. */
@@ -56,9 +60,14 @@ public final class ReadOperator extends Operator {
   private final int watchSlot;
   private final int batchSlot;
   private final int datesSlot;
+  private final int filtersSlot;
+  private final Relation relation;
 
   /** The tuples that a lookup join wants next. */
   private record Batch(List<@Nullable Object[]> tuples) {}
+
+  /** The keys that a join will accept in the next opening, by field. */
+  private record Narrowed(Map<Integer, Supplier<Set<@Nullable Object>>> keys) {}
 
   private record Expected(double lookups, List<String> names) {}
 
@@ -82,6 +91,8 @@ public final class ReadOperator extends Operator {
     this.watchSlot = compiler.slots().newSlot();
     this.batchSlot = compiler.slots().newSlot();
     this.datesSlot = compiler.slots().newSlot();
+    this.filtersSlot = compiler.slots().newSlot();
+    this.relation = read.relation();
   }
 
   public boolean canLookUp() {
@@ -159,8 +170,38 @@ public final class ReadOperator extends Operator {
     return givesOrder(execution) || choice(execution).attempt() != null;
   }
 
+  /** One date can have several spellings, and so be in several partitions. */
+  @Override
+  ImmutableBitSet dividedBy(Execution execution) {
+    if (singleGet(execution) != null || !choice(execution).isScan()) {
+      return ImmutableBitSet.of();
+    }
+    List<Column> key =
+        choice(execution).reads().get(0).path().index().partitionKey().stream()
+            .map(table::column)
+            .toList();
+    return key.stream()
+            .allMatch(column -> relation.columns().contains(column) && !column.type().holdsDates())
+        ? ImmutableBitSet.of(Lists.transform(key, relation.columns()::indexOf))
+        : ImmutableBitSet.of();
+  }
+
+  @Override
+  void narrow(int field, Supplier<Set<@Nullable Object>> keys, Execution execution) {
+    if (relation.isAttribute(field) && bounds.equals(LimitOperator.Bounds.NONE)) {
+      Narrowed all =
+          execution.get(filtersSlot) instanceof Narrowed known
+              ? known
+              : new Narrowed(new TreeMap<>());
+      all.keys().put(field, keys);
+      execution.set(filtersSlot, all);
+    }
+  }
+
   @Override
   RowCursor rows(Execution execution) {
+    Narrowed narrowed = (Narrowed) execution.get(filtersSlot);
+    execution.set(filtersSlot, null);
     if (!gates.holds(Expression.noRow(), execution)) {
       return RowCursors.EMPTY;
     }
@@ -179,9 +220,23 @@ public final class ReadOperator extends Operator {
                   : readOn(side, isNew, execution));
     }
     Attempt attempt = choice.attempt();
-    return attempt == null
-        ? read(choice.reads().get(0), null, null, execution)
-        : attempt(attempt, choice.givesOrder(), execution);
+    if (attempt != null) {
+      return attempt(attempt, choice.givesOrder(), execution);
+    }
+    Candidate read = choice.reads().get(0);
+    PathReader reader = reader(read.path(), null, null, execution);
+    if (narrowed != null && choice.isScan() && !isSmall(execution)) {
+      reader.narrow(
+          narrowed.keys().entrySet().stream()
+              .map(
+                  key ->
+                      new JoinFilter(
+                          new ItemDecoder(relation, ImmutableBitSet.of(key.getKey())),
+                          key.getKey(),
+                          key.getValue().get()))
+              .toList());
+    }
+    return read(read, reader, execution);
   }
 
   /** A test that each item passes only the first time. */
@@ -244,14 +299,15 @@ public final class ReadOperator extends Operator {
     }
     return path.isKeyed()
         ? read(path, read.ranges(), reader, execution)
-        : RowCursors.counted(path, execution, e -> ParallelScan.open(reader, read, e));
+        : RowCursors.counted(path, execution, e -> reader.scan(read, e));
   }
 
   private RowCursor read(
       AccessPath path, @Nullable List<KeyRange> known, PathReader reader, Execution execution) {
     List<KeyRange> ranges =
         known == null ? requireNonNull(path.key()).ranges(keyValues(execution)) : known;
-    return RowCursors.counted(path, execution, e -> reader.read(ranges));
+    return RowCursors.counted(
+        path, execution, e -> reader.read(ranges, !(e.get(batchSlot) instanceof Batch)));
   }
 
   private List<ComparedValues> keyValues(Execution execution) {

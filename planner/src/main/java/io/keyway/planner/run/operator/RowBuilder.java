@@ -12,6 +12,7 @@ import io.keyway.planner.run.expression.Execution;
 import io.keyway.planner.run.expression.Expression;
 import io.keyway.planner.run.usage.ReadShape;
 import io.keyway.planner.run.usage.ReadSite;
+import io.keyway.planner.sql.bind.KeywayOperator;
 import io.keyway.planner.sql.bind.Relation;
 import io.keyway.planner.sql.bind.RexNodes;
 import io.keyway.planner.sql.bind.Star;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +42,7 @@ final class RowBuilder {
   private final @Nullable StarWatch starWatch;
   private final SelectionBuilder selections;
   private final boolean hasSubquery;
+  private final boolean hasUncorrelatedSubquery;
   private final List<RelFieldCollation> order;
   private final @Nullable PartTies ties;
   private final Supplier<Map<ReadSite.Strength, ReadSite>> sites;
@@ -57,6 +60,16 @@ final class RowBuilder {
     this.width = relation.columns().size();
     this.keepsItems = relation.columns().contains(Relation.ITEM);
     this.hasSubquery = !RexNodes.subqueries(all).isEmpty();
+    this.hasUncorrelatedSubquery =
+        all.stream()
+            .anyMatch(
+                check ->
+                    !RexNodes.subqueries(List.of(check)).isEmpty()
+                        && !RexNodes.contains(
+                            check,
+                            part ->
+                                part instanceof RexCall call
+                                    && call.getOperator() instanceof KeywayOperator.Correlated));
     this.order = read.order().subList(0, path.orderedKeys());
     KeyPartOrder.Ties rough = read.partOrder() == null ? null : read.partOrder().ties();
     this.ties = rough == null ? null : new PartTies(rough, relation, compiled);
@@ -81,9 +94,13 @@ final class RowBuilder {
     return selections;
   }
 
-  /** Whether a check runs a subquery, which only the statement's own thread may do. */
+  /** Whether a check runs a subquery. */
   boolean hasSubquery() {
     return hasSubquery;
+  }
+
+  boolean hasUncorrelatedSubquery() {
+    return hasUncorrelatedSubquery;
   }
 
   /** The part of the ORDER BY that each of the path's key ranges is in. */

@@ -5,6 +5,7 @@ import io.keyway.planner.run.expression.Execution;
 import io.keyway.planner.run.usage.Accounting;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,15 @@ final class RowCursors {
 
   static RowCursor filter(RowCursor input, Predicate<@Nullable Object[]> test) {
     return map(input, row -> test.test(row) ? row : null);
+  }
+
+  /** Reads a cursor to its end, and closes it. */
+  static void forEach(RowCursor rows, Consumer<@Nullable Object[]> action) {
+    try (rows) {
+      for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
+        action.accept(row);
+      }
+    }
   }
 
   /** Each cursor is opened when the one before has ended. */

@@ -7,13 +7,10 @@ import com.google.common.collect.Multiset;
 import io.keyway.planner.api.RowCursor;
 import io.keyway.planner.run.explain.PlanStep;
 import io.keyway.planner.run.expression.Execution;
-import io.keyway.planner.run.expression.MemoryReservation;
 import io.keyway.planner.sql.function.Type;
 import io.keyway.planner.sql.value.SqlValues;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
@@ -77,9 +74,7 @@ public final class SetOperator extends Operator {
   }
 
   private RowCursor distinct(RowCursor rows, Execution execution) {
-    MemoryReservation reservation = execution.hold(this);
-    Set<List<@Nullable Object>> seen = new HashSet<>();
-    return all ? rows : RowCursors.filter(rows, row -> reservation.isNew(row, seen));
+    return all ? rows : new DistinctCursor(rows, execution.hold(this), 0, execution);
   }
 
   @Override

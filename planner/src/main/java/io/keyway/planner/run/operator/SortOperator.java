@@ -3,10 +3,13 @@ package io.keyway.planner.run.operator;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Ints;
 import io.keyway.planner.api.RowCursor;
 import io.keyway.planner.run.explain.PlanStep;
 import io.keyway.planner.run.expression.Execution;
 import io.keyway.planner.run.expression.MemoryReservation;
+import io.keyway.planner.run.spill.SpillFile;
 import io.keyway.planner.sql.value.SqlValues;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,10 +19,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * ORDER BY. It passes its input through when that is already in order, and under a LIMIT keeps only
- * the rows needed.
+ * the rows needed. When memory is full, it writes sorted runs to a temporary file, and merges them.
  */
 public final class SortOperator extends Operator {
+  /** Under a LIMIT, the rows past it are dropped once there are this many, or they take so much. */
   private static final int LEAST_BUFFER = 1024;
+
+  private static final int LEAST_BUFFER_BYTES = 256 * 1024;
 
   private final Operator input;
   private final List<RelFieldCollation> order;
@@ -102,24 +108,41 @@ public final class SortOperator extends Operator {
           return comparator.compare(a, b);
         };
     List<@Nullable Object[]> rows = new ArrayList<>();
-    try (cursor) {
+    List<SpillFile.Run> runs = new ArrayList<>();
+    reservation.spilling();
+    try (RowCursor input = ParallelCursor.whole(cursor)) {
       @Nullable Object[] worst = null;
-      for (@Nullable Object[] row = cursor.next(); row != null; row = cursor.next()) {
+      for (@Nullable Object[] row = input.next(); row != null; row = input.next()) {
         if (worst == null || comparator.compare(row, worst) < 0) {
           reservation.list(row);
           rows.add(row);
         }
-        if (rows.size() > LEAST_BUFFER && rows.size() / 2 > wanted) {
+        if (rows.size() / 2 > wanted
+            && (rows.size() > LEAST_BUFFER || reservation.bytes() > LEAST_BUFFER_BYTES)) {
           rows.sort(cancellable);
           rows.subList((int) wanted, rows.size()).clear();
           worst = Iterables.getLast(rows);
           reservation.clear();
           rows.forEach(reservation::list);
         }
+        if (reservation.isFull()) {
+          rows.sort(cancellable);
+          SpillFile.Run run = execution.spill().newRun();
+          Iterables.limit(rows, Ints.saturatedCast(wanted)).forEach(run::add);
+          run.finish();
+          runs.add(run);
+          rows.clear();
+          reservation.clear();
+        }
       }
     }
     rows.sort(cancellable);
-    return RowCursor.of(rows);
+    if (runs.isEmpty()) {
+      return RowCursor.of(rows);
+    }
+    List<RowCursor> sorted = new ArrayList<>(Lists.transform(runs, SpillFile.Run::read));
+    sorted.add(RowCursor.of(rows));
+    return new MergingCursor<>(sorted, run -> run, cancellable, first -> {});
   }
 
   @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
 import io.keyway.planner.run.expression.Execution;
+import io.keyway.planner.run.expression.MemoryReservation;
 import io.keyway.planner.sql.bind.Binder;
 import io.keyway.planner.sql.bind.KeywayOperator;
 import io.keyway.planner.sql.bind.RexNodes;
@@ -97,12 +98,14 @@ public final class WindowFunction {
 
   /** Computes the function for each row, into the given field. */
   void fill(List<@Nullable Object[]> rows, int field, Execution execution) {
+    MemoryReservation reservation = execution.hold(this);
     int partitionEnd = arguments + over.getWindow().partitionKeys.size();
     Map<List<@Nullable Object>, List<@Nullable Object[]>> partitions = new HashMap<>();
     for (@Nullable Object[] row : rows) {
       // The last cell points back to the row.
       @Nullable Object[] values =
           Arrays.copyOf(inputs.eval(row, execution), inputs.nodes().size() + 1);
+      execution.tick();
       values[values.length - 1] = row;
       partitions
           .computeIfAbsent(
@@ -115,7 +118,7 @@ public final class WindowFunction {
       @Nullable Object[] results =
           POSITIONAL.contains(over.getKind())
               ? positions(partition, execution)
-              : aggregates(partition, execution);
+              : aggregates(partition, reservation, execution);
       for (int i = 0; i < results.length; i++) {
         ((@Nullable Object[]) requireNonNull(partition.cell(i, inputs.nodes().size())))[field] =
             results[i];
@@ -185,7 +188,8 @@ public final class WindowFunction {
   }
 
   /** Aggregates each row's frame. The accumulator is reused while the frame grows or slides. */
-  private @Nullable Object[] aggregates(WindowPartition partition, Execution execution) {
+  private @Nullable Object[] aggregates(
+      WindowPartition partition, MemoryReservation reservation, Execution execution) {
     @Nullable Object[] results = new Object[partition.size()];
     Accumulator accumulator = accumulator();
     int from = 0;
@@ -217,6 +221,9 @@ public final class WindowFunction {
         }
       }
       results[row] = accumulator.result();
+      // Each result of a STRING_AGG may be as large as its whole partition.
+      reservation.add(MemoryReservation.sizeOf(results[row]));
+      execution.control().check();
     }
     return results;
   }

@@ -16,10 +16,8 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.logical.LogicalJoin;
-import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +31,7 @@ final class JoinBuilder {
   private record Row(List<String> names, ImmutableBitSet needed) {}
 
   /** What has been joined so far, and where its cells go in the joined row. */
-  private record Outer(Operator rows, int offset) {}
+  private record Outer(Operator rows, int offset, boolean invariant) {}
 
   JoinBuilder(OperatorBuilder operators, JoinSizes sizes) {
     this.operators = operators;
@@ -50,26 +48,35 @@ final class JoinBuilder {
             .flatMap(input -> ColumnNames.names(input, true).stream())
             .toList();
     Row row = new Row(names, needed.union(RexNodes.columns(conditions)));
+    JoinEstimates estimates = new JoinEstimates(inputs, conditions, type == JoinRelType.INNER);
     List<JoinInput> order =
         type == JoinRelType.INNER
-            ? new JoinOrder(inputs, conditions).best()
+            ? new JoinOrder(inputs, estimates).best()
             : type == JoinRelType.RIGHT ? Lists.reverse(inputs) : inputs;
-
+    SlotAllocator slots = operators.compiler().slots();
+    int outerReads = slots.outerReads();
     JoinInput first = order.get(0);
-    Outer outer = new Outer(operators.build(first.rel, own(first, row)), first.offset);
+    Operator rows = operators.build(first.rel, own(first, row));
+    int offset = first.offset;
     ImmutableBitSet joined = first.fields;
     for (JoinInput input : order.subList(1, order.size())) {
       ImmutableBitSet known = joined.union(input.fields);
-      List<RexNode> ready =
-          conditions.stream().filter(c -> known.contains(RexNodes.columns(c))).toList();
+      List<RexNode> ready = new ArrayList<>(conditions);
+      ready.removeIf(condition -> !known.contains(RexNodes.columns(condition)));
       conditions.removeAll(ready);
-      outer =
-          new Outer(
-              join(type == JoinRelType.RIGHT ? JoinRelType.LEFT : type, outer, input, ready, row),
-              0);
+      ready.addAll(estimates.implied(input, joined));
+      rows =
+          join(
+              type == JoinRelType.RIGHT ? JoinRelType.LEFT : type,
+              new Outer(rows, offset, slots.outerReads() == outerReads),
+              input,
+              ready,
+              estimates.matchingShare(input, joined),
+              row);
+      offset = 0;
       joined = known;
     }
-    return outer.rows();
+    return rows;
   }
 
   Operator lateral(Correlate lateral, ImmutableBitSet needed) {
@@ -84,26 +91,6 @@ final class JoinBuilder {
         left.length(),
         lateral.getRowType().getFieldCount(),
         lateral.getJoinType() == JoinRelType.LEFT);
-  }
-
-  /**
-   * The two sides of an equality between other inputs and these fields, in that order; else
-   * nothing.
-   */
-  static List<RexNode> equated(RexNode condition, ImmutableBitSet fields) {
-    if (condition.isA(SqlKind.EQUALS) && RexNodes.isMovable(condition)) {
-      List<RexNode> operands = ((RexCall) condition).getOperands();
-      for (List<RexNode> sides : List.of(operands, Lists.reverse(operands))) {
-        ImmutableBitSet own = RexNodes.columns(sides.get(1));
-        if (!own.isEmpty()
-            && fields.contains(own)
-            && !RexNodes.columns(sides.get(0)).intersects(fields)
-            && !sides.get(0).getType().isStruct()) {
-          return sides;
-        }
-      }
-    }
-    return List.of();
   }
 
   private void gather(
@@ -129,47 +116,68 @@ final class JoinBuilder {
   }
 
   private Operator join(
-      JoinRelType type, Outer outer, JoinInput input, List<RexNode> conditions, Row row) {
+      JoinRelType type,
+      Outer outer,
+      JoinInput input,
+      List<RexNode> conditions,
+      double matchingShare,
+      Row row) {
     List<RexNode> outerKeys = new ArrayList<>();
     List<RexNode> innerKeys = new ArrayList<>();
     List<RexNode> others = new ArrayList<>();
+    ImmutableBitSet nullSafe = ImmutableBitSet.of();
     for (RexNode condition : conditions) {
-      List<RexNode> sides = equated(condition, input.fields);
-      if (sides.isEmpty()) {
+      JoinCondition key = JoinCondition.key(condition, input.fields);
+      if (key == null) {
         others.add(condition);
       } else {
-        outerKeys.add(RexUtil.shift(sides.get(0), -outer.offset()));
-        innerKeys.add(RexUtil.shift(sides.get(1), -input.offset));
+        nullSafe = nullSafe.setIf(outerKeys.size(), key.isNullSafe());
+        outerKeys.add(RexUtil.shift(key.other(), -outer.offset()));
+        innerKeys.add(RexUtil.shift(key.own(), -input.offset));
       }
     }
     Compiler compiler = operators.compiler();
+    SlotAllocator slots = compiler.slots();
+    int outerReads = slots.outerReads();
     JoinOperator.Keyed whole = keyed(input, row, List.of());
     JoinOperator.Side inner =
         new JoinOperator.Side(
             whole == null ? operators.build(input.rel, own(input, row)) : whole.rows(),
             input.offset,
-            new CompiledExpressions(innerKeys, List.of(), compiler));
+            new CompiledExpressions(innerKeys, List.of(), compiler),
+            nullSafe,
+            slots.outerReads() == outerReads);
+    outerReads = slots.outerReads();
     return new JoinOperator(
         type,
         new JoinOperator.Side(
             outer.rows(),
             outer.offset(),
-            new CompiledExpressions(outerKeys, Util.skip(row.names(), outer.offset()), compiler)),
+            new CompiledExpressions(outerKeys, Util.skip(row.names(), outer.offset()), compiler),
+            nullSafe,
+            outer.invariant() && slots.outerReads() == outerReads),
         inner,
-        whole == null || type == JoinRelType.FULL ? null : lookup(input, innerKeys, whole, row),
+        whole == null || type == JoinRelType.FULL
+            ? null
+            : lookup(input, innerKeys, nullSafe, whole, row),
         new CompiledExpressions(others, row.names(), compiler),
         new CompiledExpressions(conditions, row.names(), compiler),
         row.names().size(),
-        compiler.slots());
+        matchingShare,
+        slots);
   }
 
   private JoinOperator.@Nullable Lookup lookup(
-      JoinInput input, List<RexNode> innerKeys, JoinOperator.Keyed whole, Row row) {
+      JoinInput input,
+      List<RexNode> innerKeys,
+      ImmutableBitSet nullSafe,
+      JoinOperator.Keyed whole,
+      Row row) {
     List<Integer> keys = new ArrayList<>();
     List<RexNode> values = new ArrayList<>();
     for (int key = 0; key < innerKeys.size(); key++) {
       ColumnOrigin origin = ColumnOrigin.of(input.rel, innerKeys.get(key));
-      if (origin != null && origin.mayBeKey()) {
+      if (origin != null && origin.mayBeKey() && !nullSafe.get(key)) {
         keys.add(key);
         values.add(origin.value());
       }

@@ -1,119 +1,71 @@
 package io.keyway.planner.run.plan;
 
-import static java.util.Comparator.comparing;
-
-import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.ListMultimap;
-import io.keyway.planner.rules.index.CostModel;
-import io.keyway.planner.sql.bind.RexNodes;
-import java.util.ArrayList;
+import com.google.common.collect.ImmutableList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
-import org.apache.calcite.rex.RexNode;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.calcite.util.ImmutableBitSet;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Orders a run of inner joins: from each of a few promising starts it adds the cheapest connected
- * input until none is left. That takes time quadratic in the inputs, where a full search is
- * exponential.
+ * Orders a run of inner joins. It extends the cheapest orders of each length by every connected
+ * input. For a few inputs that is a full search, and for many it stays polynomial.
  */
 final class JoinOrder {
-  private static final int STARTS = 8;
-  private static final double MATCHES = 10;
+  /** The orders kept of each length, times the number of inputs. */
+  private static final int BEAM = 512;
 
-  /**
-   * A lookup join can always fall back on reading its table once, so it is priced a little below
-   * that.
-   */
-  private static final double LOOKUP_CEILING = 0.9;
-
-  /**
-   * A condition, as one input sees it.
-   *
-   * @param others the other inputs' fields that it reads
-   * @param own its own expression, if the condition sets one equal to a value of theirs
-   */
-  private record Link(ImmutableBitSet others, @Nullable RexNode own) {}
-
-  private record Move(JoinInput input, boolean connected, double cost, double rows) {}
-
-  private record Order(List<JoinInput> inputs, double cost) {}
+  private record Order(List<JoinInput> inputs, ImmutableBitSet joined, double cost, double rows) {}
 
   private final List<JoinInput> inputs;
-  private final ListMultimap<JoinInput, Link> links = ArrayListMultimap.create();
+  private final JoinEstimates estimates;
 
-  JoinOrder(List<JoinInput> inputs, List<RexNode> conditions) {
+  JoinOrder(List<JoinInput> inputs, JoinEstimates estimates) {
     this.inputs = inputs;
-    for (RexNode condition : conditions) {
-      ImmutableBitSet columns = RexNodes.columns(condition);
-      for (JoinInput input : inputs) {
-        if (columns.intersects(input.fields)) {
-          List<RexNode> sides = JoinBuilder.equated(condition, input.fields);
-          links.put(
-              input,
-              new Link(
-                  columns.except(input.fields),
-                  sides.isEmpty() ? null : input.tableValue(sides.get(1))));
-        }
-      }
-    }
+    this.estimates = estimates;
   }
 
   List<JoinInput> best() {
-    return inputs.stream()
-        .sorted(Comparator.comparingDouble(input -> input.cost + input.rows))
-        .limit(STARTS)
-        .map(this::from)
-        .min(Comparator.comparingDouble(Order::cost))
-        .orElseThrow()
-        .inputs();
+    List<Order> orders =
+        cheapest(
+            inputs.stream()
+                .map(
+                    input -> {
+                      JoinEstimates.Move start = estimates.start(input);
+                      return new Order(List.of(input), input.fields, start.cost(), start.rows());
+                    }));
+    for (int length = 1; length < inputs.size(); length++) {
+      orders = cheapest(orders.stream().flatMap(this::longer));
+    }
+    return orders.get(0).inputs();
   }
 
-  private Order from(JoinInput start) {
-    List<JoinInput> order = new ArrayList<>(List.of(start));
-    ImmutableBitSet joined = start.fields;
-    double cost = start.cost + start.rows;
-    double rows = start.rows;
-    while (order.size() < inputs.size()) {
-      ImmutableBitSet known = joined;
-      double outerRows = rows;
-      Move move =
-          inputs.stream()
-              .filter(input -> !order.contains(input))
-              .map(input -> move(input, known, outerRows))
-              .min(
-                  comparing((Move m) -> !m.connected())
-                      .thenComparingDouble(m -> m.cost() + m.rows()))
-              .orElseThrow();
-      order.add(move.input());
-      joined = joined.union(move.input().fields);
-      cost += move.cost() + move.rows();
-      rows = move.rows();
-    }
-    return new Order(order, cost);
+  /** The cheapest order of each set of inputs, for the cheapest sets. */
+  private List<Order> cheapest(Stream<Order> orders) {
+    Set<ImmutableBitSet> seen = new HashSet<>();
+    return orders
+        .sorted(Comparator.comparingDouble(Order::cost))
+        .filter(order -> seen.add(order.joined()))
+        .limit(Math.max(2, BEAM / inputs.size()))
+        .toList();
   }
 
-  private Move move(JoinInput input, ImmutableBitSet joined, double outerRows) {
-    List<Link> usable =
-        links.get(input).stream().filter(link -> joined.contains(link.others())).toList();
-    List<RexNode> equated = usable.stream().map(Link::own).filter(Objects::nonNull).toList();
-    if (equated.isEmpty()) {
-      return new Move(
-          input,
-          !usable.isEmpty(),
-          input.cost,
-          outerRows * input.rows * CostModel.guessedShare(usable.isEmpty() ? 0 : 1));
-    }
-    double perRow = input.costFor(equated);
-    double passing = input.rows / Math.max(1, input.cost);
-    return perRow < input.cost
-        ? new Move(
-            input,
-            true,
-            Math.min(outerRows * perRow, input.cost * LOOKUP_CEILING),
-            outerRows * perRow * passing)
-        : new Move(input, true, input.cost, outerRows * Math.min(input.cost, MATCHES) * passing);
+  private Stream<Order> longer(Order order) {
+    List<JoinInput> left =
+        inputs.stream().filter(input -> !order.inputs().contains(input)).toList();
+    List<JoinInput> connected =
+        left.stream().filter(input -> estimates.connects(input, order.joined())).toList();
+    return (connected.isEmpty() ? left : connected)
+        .stream()
+            .map(
+                input -> {
+                  JoinEstimates.Move move = estimates.move(input, order.joined(), order.rows());
+                  return new Order(
+                      ImmutableList.<JoinInput>builder().addAll(order.inputs()).add(input).build(),
+                      order.joined().union(input.fields),
+                      order.cost() + move.cost(),
+                      move.rows());
+                });
   }
 }

@@ -3,7 +3,7 @@ package io.keyway.planner.run.plan;
 import io.keyway.engine.model.Index;
 import io.keyway.engine.model.Table;
 import io.keyway.engine.store.Statistics;
-import io.keyway.engine.store.StatisticsStore;
+import io.keyway.engine.store.Store;
 import io.keyway.planner.rules.index.CostModel;
 import io.keyway.planner.rules.keyparts.KnownConditions;
 import java.util.Collections;
@@ -25,15 +25,24 @@ final class JoinSizes {
 
   private static final double DRIFT = 4;
 
-  private final StatisticsStore store;
+  private final Store store;
   private final IdentityHashMap<Table, Double> seen = new IdentityHashMap<>();
+  private final IdentityHashMap<Table, TableMeasures> measures = new IdentityHashMap<>();
 
-  JoinSizes(StatisticsStore store) {
+  JoinSizes(Store store) {
     this.store = store;
   }
 
   double items(Table table) {
     return seen.computeIfAbsent(table, this::current);
+  }
+
+  boolean isLarge(Table table) {
+    return items(table) > LEAST_ITEMS;
+  }
+
+  TableMeasures measure(Table table) {
+    return measures.computeIfAbsent(table, absent -> new TableMeasures(table, store));
   }
 
   /** Whether a table has since grown or shrunk enough for the order to be worked out again. */

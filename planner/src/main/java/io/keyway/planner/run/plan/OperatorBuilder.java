@@ -192,8 +192,10 @@ final class OperatorBuilder {
     Relation relation = scan.getTable().unwrap(Relation.class);
     if (relation == null) {
       String name = Util.last(scan.getTable().getQualifiedName());
+      compiler.slots().noteOuterRead();
       return RecursiveUnionOperator.lastRound(name, compiler.slots().slotOf(name));
     }
+    compiler.slots().requireOneThread();
     String schema = relation.schema().isEmpty() ? "" : relation.schema() + ".";
     return new SystemReadOperator(
         "List " + schema + relation.name(), (SystemTable) relation.system(), conditions, compiler);
@@ -203,12 +205,12 @@ final class OperatorBuilder {
   private Operator repeatable(ReadRel rel, ImmutableBitSet needed) {
     ReadOperator each = read(rel, needed, List.of());
     List<RexNode> outer = rel.conditions().stream().filter(RexNodes::readsOuterRow).toList();
-    List<List<RexNode>> equalities =
+    List<JoinCondition> comparisons =
         outer.stream()
-            .map(condition -> JoinBuilder.equated(condition, all(rel)))
-            .filter(sides -> !sides.isEmpty() && !RexNodes.readsOuterRow(sides.get(1)))
+            .map(condition -> JoinCondition.of(condition, all(rel)))
+            .filter(found -> found != null && !RexNodes.readsOuterRow(found.own()))
             .toList();
-    if (equalities.isEmpty()) {
+    if (comparisons.isEmpty()) {
       return each;
     }
     List<RexNode> others =
@@ -223,13 +225,21 @@ final class OperatorBuilder {
             List.of());
     ReadOperator once = newRead(whole, LimitOperator.Bounds.NONE);
     graph.hashed(rel, once);
-    return new HashedReadOperator(
-        each,
-        once,
-        code(equalities.stream().map(sides -> sides.get(1)).toList(), rel),
-        code(equalities.stream().map(sides -> sides.get(0)).toList(), rel),
-        code(outer, rel),
-        compiler.slots().newSlot());
+    return new HashedReadOperator(each, once, search(comparisons, rel), code(outer, rel));
+  }
+
+  private HashedReadOperator.Search search(List<JoinCondition> comparisons, ReadRel rel) {
+    List<JoinCondition> keys = comparisons.stream().filter(JoinCondition::isKey).toList();
+    List<JoinCondition> ranges = comparisons.stream().filter(each -> !each.isKey()).toList();
+    List<RexNode> sorted = ranges.stream().limit(1).map(JoinCondition::own).toList();
+    List<JoinCondition> bounds =
+        ranges.stream().filter(each -> sorted.contains(each.own())).toList();
+    return new HashedReadOperator.Search(
+        code(keys.stream().map(JoinCondition::own).toList(), rel),
+        code(keys.stream().map(JoinCondition::other).toList(), rel),
+        code(sorted, rel),
+        bounds.stream().map(JoinCondition::kind).toList(),
+        code(bounds.stream().map(JoinCondition::other).toList(), rel));
   }
 
   ReadOperator read(ReadRel rel, ImmutableBitSet needed, List<RexNode> lookup) {

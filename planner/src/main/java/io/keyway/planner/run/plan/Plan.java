@@ -13,6 +13,7 @@ import io.keyway.planner.run.explain.Explanation;
 import io.keyway.planner.run.explain.PlanStep;
 import io.keyway.planner.run.expression.Environment;
 import io.keyway.planner.run.expression.Execution;
+import io.keyway.planner.run.expression.SlotAllocator;
 import io.keyway.planner.run.operator.Operator;
 import io.keyway.planner.run.operator.ReadOperator;
 import io.keyway.planner.run.operator.WatchOperator;
@@ -41,7 +42,9 @@ public final class Plan {
 
   private final boolean readsNothing;
   private final int slots;
+  private final @Nullable BitSet workingSlots;
   private final long catalogVersion;
+  private final long bytes;
   private final JoinSizes sizes;
   private final ScanGuard scans;
 
@@ -52,7 +55,7 @@ public final class Plan {
       boolean readsNothing,
       Binder binder,
       String sql,
-      int slots,
+      SlotAllocator slots,
       long catalogVersion,
       JoinSizes sizes,
       ScanGuard scans,
@@ -73,8 +76,10 @@ public final class Plan {
     this.reads = graph.operators();
 
     this.readsNothing = readsNothing;
-    this.slots = slots;
+    this.slots = slots.count();
+    this.workingSlots = slots.workingSlots();
     this.catalogVersion = catalogVersion;
+    this.bytes = slots.bytes() + 6L * sql.length();
     this.sizes = sizes;
     this.scans = scans;
   }
@@ -94,6 +99,11 @@ public final class Plan {
    */
   public BitSet pinned() {
     return pinned;
+  }
+
+  /** About how much heap it takes. Views can make that far more than its text suggests. */
+  public long bytes() {
+    return bytes;
   }
 
   public boolean writes() {
@@ -146,6 +156,7 @@ public final class Plan {
       Snapshot snapshot,
       Control control) {
     Execution execution = new Execution(environment, snapshot, control, new Object[slots]);
+    execution.allowThreads(workingSlots);
     int slot = 0;
     for (ColumnType type : parameterTypes) {
       Object value = slot < values.size() ? values.get(slot) : null;

@@ -354,7 +354,7 @@ public final class Planner {
         readsNothing && reads == operators.reads().size(),
         binder,
         sql,
-        slots.count(),
+        slots,
         catalog.version(),
         sizes,
         new ScanGuard(operators.reads()),

@@ -54,6 +54,10 @@ public final class Accounting {
     profile = new IdentityHashMap<>();
   }
 
+  public boolean isProfiling() {
+    return profile != null;
+  }
+
   /** A step's counters; null unless profiling. */
   public @Nullable Counters counters(Object step) {
     return profile == null ? null : profile.computeIfAbsent(step, key -> new Counters());

@@ -70,6 +70,7 @@ final class ClauseRewriter {
 
   SqlNode select(SqlSelect select, Scope outer) {
     Scope scope = hinted(outer, select.getHints()).lifting(false);
+    GroupingSets.requireFew(select.getGroup());
     select.setHints(SqlNodeList.EMPTY);
     SqlNode from = select.getFrom();
     SqlNode where = select.getWhere();

@@ -1,6 +1,7 @@
 package io.keyway.planner.sql.bind;
 
 import com.google.common.collect.Iterables;
+import io.keyway.engine.store.Cancellation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +57,7 @@ final class Converter extends SqlToRelConverter {
   private final Validator names;
   private final Parameters parameters;
   private final StarFinder stars;
+  private final RepeatedOperands repeated = new RepeatedOperands();
   private @Nullable Call current;
 
   /** The star, if any, over the part of a FROM that is being converted. */
@@ -123,8 +125,9 @@ final class Converter extends SqlToRelConverter {
           node instanceof SqlCall call
               ? Iterables.find(call.getOperandList(), o -> o != null && o.isA(SqlKind.QUERY), null)
               : null;
+      Cancellation.check();
       if (subquery == null) {
-        return super.convertExpression(node);
+        return repeated.check(super.convertExpression(node));
       }
       Call before = current;
       Call own = new Call(subquery, this, cluster.createCorrel(), new ArrayList<>());

@@ -7,6 +7,7 @@ import io.keyway.engine.model.ColumnType.Kind;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.Sequence;
 import io.keyway.engine.model.SqlState;
+import io.keyway.engine.store.Cancellation;
 import io.keyway.planner.sql.ast.ExplainSubquery;
 import io.keyway.planner.sql.ast.Name;
 import io.keyway.planner.sql.ast.Source;
@@ -15,6 +16,7 @@ import io.keyway.planner.sql.parse.StatementShape;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -43,6 +45,12 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 final class Rewriter {
   private static final int MAX_DEPTH = 300;
 
+  /**
+   * The parser repeats the value of a simple CASE for each WHEN. This is more than one CASE can
+   * have.
+   */
+  private static final int MAX_COPIES = 7000;
+
   /** Calls whose meaning and type do not depend on a literal operand's value. */
   private static final Set<SqlKind> LIFTS_OPERANDS =
       Sets.union(SqlKind.BINARY_COMPARISON, EnumSet.of(SqlKind.BETWEEN, SqlKind.LIKE, SqlKind.ROW));
@@ -58,6 +66,7 @@ final class Rewriter {
   private final Parameters parameters;
   private final Set<SqlNode> values = Sets.newIdentityHashSet();
   private final DocumentPaths paths = new DocumentPaths();
+  private final IdentityHashMap<SqlNode, Integer> copies = new IdentityHashMap<>();
   private int depth;
   private boolean varies;
   private boolean draws;
@@ -121,6 +130,7 @@ final class Rewriter {
   }
 
   SqlNode rewrite(SqlNode node, Scope scope) {
+    Cancellation.check();
     if (node instanceof SqlIdentifier id) {
       names.note(id);
       return paths.resolve(id);
@@ -139,6 +149,9 @@ final class Rewriter {
     }
     if (node instanceof SqlLiteral literal) {
       return typedLiteral(literal, scope);
+    }
+    if (node instanceof SqlCall && copies.merge(node, 1, Integer::sum) > MAX_COPIES) {
+      throw RepeatedOperands.refusal();
     }
     return node instanceof SqlCall call
         ? deeper(() -> call(CallRewriter.replace(call), scope))

@@ -1,6 +1,7 @@
 package io.keyway.planner.sql.bind;
 
 import com.google.common.collect.Sets;
+import io.keyway.engine.store.Cancellation;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -58,6 +59,7 @@ public final class RexNodes {
 
   /** The parts of an AND, or the condition itself. TRUE has none. */
   public static List<RexNode> conjuncts(RexNode condition) {
+    Cancellation.check();
     if (condition.isA(SqlKind.AND)) {
       return ((RexCall) condition)
           .getOperands().stream().flatMap(part -> conjuncts(part).stream()).toList();
@@ -124,7 +126,8 @@ public final class RexNodes {
     return found;
   }
 
-  private static boolean isVolatile(RexNode node) {
+  /** Whether the call itself, whatever its operands, can give another value each time. */
+  public static boolean isVolatile(RexNode node) {
     return node instanceof RexOver
         || (node instanceof RexCall call
             && (!call.getOperator().isDeterministic()

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
+import io.keyway.engine.store.Cancellation;
 import io.keyway.planner.api.Suggestions;
 import io.keyway.planner.sql.ast.Name;
 import io.keyway.planner.sql.function.Functions;
@@ -101,9 +102,16 @@ final class Validator extends SqlValidatorImpl {
             .toList());
   }
 
+  @Override
+  public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
+    Cancellation.check();
+    return super.deriveType(scope, node);
+  }
+
   /** A column wins over a function of its name. */
   @Override
   public @Nullable SqlCall makeNullaryCall(SqlIdentifier id) {
+    Cancellation.check();
     SqlCall call = id.isSimple() ? super.makeNullaryCall(id) : null;
     if (call == null || names.isAlias(id.getSimple())) {
       return null;
@@ -132,6 +140,7 @@ final class Validator extends SqlValidatorImpl {
   /** Gives the type ANY to a parameter whose type cannot be inferred. */
   @Override
   protected void inferUnknownTypes(RelDataType type, SqlValidatorScope scope, SqlNode node) {
+    Cancellation.check();
     if (node instanceof SqlDynamicParam
         && !requireNonNullElse(getValidatedNodeTypeIfKnown(node), unknownType)
             .equals(unknownType)) {

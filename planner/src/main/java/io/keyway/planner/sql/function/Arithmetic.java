@@ -11,6 +11,8 @@ import io.keyway.planner.sql.value.SqlValues;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Checked arithmetic: whole numbers never wrap, and decimals keep DynamoDB's 38 digits. */
 public enum Arithmetic {
@@ -23,10 +25,20 @@ public enum Arithmetic {
   public static final MathContext DIGITS =
       new MathContext(Limits.NUMBER_DIGITS, RoundingMode.HALF_EVEN);
 
+  private static final int SHORT_DIGITS = 18;
+
   private final String symbol;
 
   Arithmetic(String symbol) {
     this.symbol = symbol;
+  }
+
+  /** The operation that a function of this name does on two numbers; null if it is none. */
+  public static @Nullable Arithmetic named(String name) {
+    return Arrays.stream(values())
+        .filter(each -> each.symbol.equals(name))
+        .findFirst()
+        .orElse(null);
   }
 
   /** Computes in the result's type, or in the operands' own if that is wider. */
@@ -87,6 +99,15 @@ public enum Arithmetic {
   }
 
   private BigDecimal decimals(BigDecimal a, BigDecimal b) {
+    // Two numbers this short give a result that needs no rounding, and checking for that is slow.
+    if (this != DIVIDE && isShort(a) && isShort(b)) {
+      return switch (this) {
+        case PLUS -> a.add(b);
+        case MINUS -> a.subtract(b);
+        case TIMES -> a.multiply(b);
+        default -> a.remainder(b);
+      };
+    }
     return switch (this) {
       case PLUS -> a.add(b, DIGITS);
       case MINUS -> a.subtract(b, DIGITS);
@@ -94,5 +115,11 @@ public enum Arithmetic {
       case DIVIDE -> a.divide(b, DIGITS);
       case REMAINDER -> a.remainder(b);
     };
+  }
+
+  private static boolean isShort(BigDecimal number) {
+    return number.scale() >= 0
+        && number.scale() <= SHORT_DIGITS
+        && number.precision() <= SHORT_DIGITS;
   }
 }

@@ -1,5 +1,8 @@
 package io.keyway.planner.sql.function;
 
+import com.google.common.primitives.Chars;
+import io.keyway.planner.sql.value.TextSearch;
+
 /** Positions in text, counted in characters (code points) from 1, as SQL counts them. */
 final class Characters {
   private Characters() {}
@@ -22,21 +25,27 @@ final class Characters {
    * The position of the nth place where a part occurs, or 0. A negative start counts from the end,
    * and searches backwards.
    */
-  static long find(String text, String part, long start, long nth) {
+  static long find(String text, String part, long start, long nth, Runnable check) {
     int length = count(text);
     if (Math.abs(start) > length + (start > 0 ? 1 : 0)) {
       return 0;
     }
     int step = Long.signum(start);
     int at = offset(text, start > 0 ? start : length + 1 + start) - step;
+    // A search backwards is one forwards in the mirror images.
+    String searched = step > 0 ? text : mirrored(text);
+    TextSearch search = new TextSearch(step > 0 ? part : mirrored(part));
+    int last = text.length() - part.length();
     for (long found = 0; found < nth; found++) {
+      check.run();
       if (at + step > text.length()) {
         return 0;
       }
-      at = step > 0 ? text.indexOf(part, at + 1) : text.lastIndexOf(part, at - 1);
-      if (at < 0) {
+      int next = search.next(searched, step > 0 ? at + 1 : Math.max(0, last - at + 1));
+      if (next < 0 || (step < 0 && at == 0)) {
         return 0;
       }
+      at = step > 0 ? next : last - next;
     }
     return text.codePointCount(0, at) + 1L;
   }
@@ -59,5 +68,11 @@ final class Characters {
     int length = count(text);
     int before = (int) Math.max(0, Math.min(length, position - 1));
     return length == text.length() ? before : text.offsetByCodePoints(0, before);
+  }
+
+  private static String mirrored(String text) {
+    char[] chars = text.toCharArray();
+    Chars.reverse(chars);
+    return new String(chars);
   }
 }

@@ -44,6 +44,11 @@ public final class DateFunctions {
           field("MINUTE", DateUnit.MINUTE),
           field("SECOND", DateUnit.SECOND),
           ScalarFunction.of(
+              "DATE",
+              a -> a.timestamp(0).toLocalDate(),
+              Signature.of(Type.DATE, DATE_OR_TIMESTAMP),
+              Signature.of(Type.DATE, TEXT)),
+          ScalarFunction.of(
               "DAYNAME",
               a -> a.timestamp(0).getDayOfWeek().getDisplayName(TextStyle.SHORT, Locale.ROOT),
               Signature.of(Type.VARCHAR, DATE_OR_TIMESTAMP)),

@@ -84,12 +84,12 @@ final class JsonPathConditions {
     return (text, regex, walk) ->
         (text.isTextual() && regex.isTextual())
             ? (Boolean)
-                PatternFunctions.matcher(
+                new RegexSearch(
                         walk.call(),
                         text.textValue(),
                         regex.textValue(),
                         PatternFunctions.flags(walk.call(), flags))
-                    .find()
+                    .matchesPart()
             : null;
   }
 

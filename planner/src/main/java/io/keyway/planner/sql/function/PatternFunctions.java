@@ -4,44 +4,22 @@ import static io.keyway.planner.sql.function.Parameter.TEXT;
 import static io.keyway.planner.sql.function.Parameter.WHOLE_NUMBER;
 
 import com.google.common.base.Strings;
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
-import com.google.common.collect.Maps;
 import io.keyway.engine.model.SqlState;
 import io.keyway.planner.sql.value.SqlValues;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.regex.Matcher;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
-/** SIMILAR TO and the regular expressions, which are Java's with POSIX's character classes. */
+/** SIMILAR TO and the functions of a {@link Regex}. */
 final class PatternFunctions {
   private static final int PRECEDENCE = 32;
-  private static final int CACHED_CHARACTERS = 100_000;
-  private static final Pattern POSIX_CLASS = Pattern.compile("\\[:([a-zA-Z]+):]");
-  private static final Map<String, String> POSIX_CLASSES =
-      Maps.uniqueIndex(
-          List.of(
-              "Alnum", "Alpha", "Blank", "Cntrl", "Digit", "Graph", "Lower", "Print", "Punct",
-              "Space", "Upper", "XDigit"),
-          name -> name.toLowerCase(Locale.ROOT));
-
-  private record Source(String regex, int flags) {}
-
-  private static final Cache<Source, Pattern> COMPILED =
-      CacheBuilder.newBuilder()
-          .maximumWeight(CACHED_CHARACTERS)
-          .weigher((Source source, Pattern pattern) -> 100 + source.regex().length())
-          .build();
 
   static final List<ScalarFunction> ALL =
       List.of(
           ScalarFunction.of(
               "REGEXP_LIKE",
-              a -> matcher(a, a.text(1), flags(a, a.text(2, ""))).find(),
+              a -> search(a, a.text(1), flags(a, a.text(2, ""))).matchesPart(),
               Signature.of(Type.BOOLEAN, TEXT, TEXT, TEXT).requiring(2)),
           ScalarFunction.of(
               "REGEXP_REPLACE",
@@ -54,25 +32,11 @@ final class PatternFunctions {
               .givingNull(ScalarFunction.Nulls.ALSO_BY_ITSELF),
           ScalarFunction.of(
                   "SIMILAR TO",
-                  a -> matcher(a, similar(a), Pattern.DOTALL).matches(),
+                  a -> search(a, similar(a), Pattern.DOTALL).matchesWhole(),
                   Signature.of(Type.BOOLEAN, TEXT, TEXT, TEXT).requiring(2))
               .written("%s SIMILAR TO %s", PRECEDENCE));
 
   private PatternFunctions() {}
-
-  /** A matcher that a cancel or a timeout can stop, even in catastrophic backtracking. */
-  static Matcher matcher(CallArguments a, String text, String regex, int flags) {
-    try {
-      return COMPILED
-          .asMap()
-          .computeIfAbsent(new Source(regex, flags), PatternFunctions::compile)
-          .matcher(new Cancellable(text, a));
-    } catch (PatternSyntaxException e) {
-      throw a.failure(
-          SqlState.BAD_DATA,
-          "cannot read the pattern %s: %s.".formatted(SqlValues.brief(regex), e.getDescription()));
-    }
-  }
 
   static int flags(CallArguments a, String letters) {
     int flags = 0;
@@ -93,20 +57,8 @@ final class PatternFunctions {
     return flags;
   }
 
-  private static Matcher matcher(CallArguments a, String regex, int flags) {
-    return matcher(a, a.text(0), regex, flags);
-  }
-
-  private static Pattern compile(Source source) {
-    String regex =
-        POSIX_CLASS
-            .matcher(source.regex())
-            .replaceAll(
-                match -> {
-                  String name = POSIX_CLASSES.get(match.group(1).toLowerCase(Locale.ROOT));
-                  return name == null ? "$0" : "\\\\p{" + name + "}";
-                });
-    return Pattern.compile(regex, source.flags() | Pattern.UNICODE_CHARACTER_CLASS);
+  private static RegexSearch search(CallArguments a, String regex, int flags) {
+    return new RegexSearch(a, a.text(0), regex, flags);
   }
 
   /**
@@ -114,7 +66,8 @@ final class PatternFunctions {
    * dot matches line breaks too, so that {@code (.*)} is all the rest of a key.
    */
   private static @Nullable String extract(CallArguments a) {
-    Matcher matcher = matcher(a, a.text(1), Pattern.DOTALL);
+    RegexSearch search = search(a, a.text(1), Pattern.DOTALL);
+    MatchResult matcher = search.match();
     long group = a.index(2, Math.min(1, matcher.groupCount()));
     if (group < 0 || group > matcher.groupCount()) {
       throw a.failure(
@@ -122,18 +75,19 @@ final class PatternFunctions {
           "has no group %s in the pattern %s. Use a number from 0, the whole match, to %s."
               .formatted(a.whole(2), SqlValues.brief(a.text(1)), matcher.groupCount()));
     }
-    return matcher.find() ? matcher.group((int) group) : null;
+    return search.next() ? matcher.group((int) group) : null;
   }
 
   /** Replaces every match; but when flags are given, only the first unless one of them is g. */
   private static String replace(CallArguments a) {
     String letters = a.text(3, "g");
-    Matcher matcher = matcher(a, a.text(1), flags(a, letters.replace("g", "")));
+    RegexSearch search = search(a, a.text(1), flags(a, letters.replace("g", "")));
+    MatchResult matcher = search.match();
     String text = a.text(0);
     String replacement = a.text(2);
     StringBuilder result = new StringBuilder();
     int copied = 0;
-    for (boolean more = true; more && matcher.find(); ) {
+    for (boolean more = true; more && search.next(); ) {
       // Skip the empty match that Java finds between the halves of a surrogate pair.
       if (matcher.start() < text.length()
           && Character.isLowSurrogate(text.charAt(matcher.start()))) {
@@ -148,7 +102,7 @@ final class PatternFunctions {
   }
 
   /** A group is {@code \1} or {@code $1}, and the whole match {@code \&} or {@code $0}. */
-  private static void expand(String replacement, Matcher match, StringBuilder result) {
+  private static void expand(String replacement, MatchResult match, StringBuilder result) {
     for (int i = 0; i < replacement.length(); i++) {
       char c = replacement.charAt(i);
       char next = i + 1 < replacement.length() ? replacement.charAt(i + 1) : ' ';
@@ -195,41 +149,5 @@ final class PatternFunctions {
 
   private static String literal(int character) {
     return "\\x{" + Integer.toHexString(character) + "}";
-  }
-
-  private static final class Cancellable implements CharSequence {
-    private static final int CHECK_EVERY = 0xFFFF;
-
-    private final String text;
-    private final CallArguments call;
-    private int reads;
-
-    Cancellable(String text, CallArguments call) {
-      this.text = text;
-      this.call = call;
-    }
-
-    @Override
-    public char charAt(int index) {
-      if ((++reads & CHECK_EVERY) == 0) {
-        call.checkCancelled();
-      }
-      return text.charAt(index);
-    }
-
-    @Override
-    public int length() {
-      return text.length();
-    }
-
-    @Override
-    public CharSequence subSequence(int start, int end) {
-      return text.substring(start, end);
-    }
-
-    @Override
-    public String toString() {
-      return text;
-    }
   }
 }

@@ -6,7 +6,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
+import com.google.common.base.Joiner;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import io.keyway.engine.model.Bytes;
 import io.keyway.engine.model.ColumnType;
@@ -14,6 +15,7 @@ import io.keyway.engine.model.ColumnType.Kind;
 import io.keyway.engine.model.SqlState;
 import io.keyway.planner.sql.value.Casts;
 import io.keyway.planner.sql.value.SqlValues;
+import io.keyway.planner.sql.value.TextSearch;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
@@ -249,7 +251,7 @@ final class TextFunctions {
     if (start == 0 || nth < 1) {
       throw a.failure(SqlState.BAD_DATA, "counts positions and occurrences from 1.");
     }
-    return Characters.find(string(a, text), string(a, part), start, nth);
+    return Characters.find(string(a, text), string(a, part), start, nth, a::checkCancelled);
   }
 
   private static String replace(CallArguments a) {
@@ -259,9 +261,10 @@ final class TextFunctions {
       return text;
     }
     String replacement = a.text(2);
-    long occurrences = Iterables.size(Splitter.on(old).split(text)) - 1L;
+    Iterable<String> pieces = new TextSearch(old).split(text);
+    long occurrences = Iterables.size(pieces) - 1L;
     requireLength(a, text.length() + (double) occurrences * (replacement.length() - old.length()));
-    return text.replace(old, replacement);
+    return Joiner.on(replacement).join(pieces);
   }
 
   private static String repeat(CallArguments a, String text, long times) {
@@ -276,7 +279,9 @@ final class TextFunctions {
       throw a.failure(SqlState.BAD_DATA, "counts parts from 1, or from the end with -1.");
     }
     List<String> parts =
-        a.text(1).isEmpty() ? List.of(a.text(0)) : Splitter.on(a.text(1)).splitToList(a.text(0));
+        a.text(1).isEmpty()
+            ? List.of(a.text(0))
+            : ImmutableList.copyOf(new TextSearch(a.text(1)).split(a.text(0)));
     return Math.abs(nth) > parts.size()
         ? ""
         : parts.get((int) (nth > 0 ? nth - 1 : parts.size() + nth));

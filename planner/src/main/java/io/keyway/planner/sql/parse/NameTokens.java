@@ -1,5 +1,6 @@
 package io.keyway.planner.sql.parse;
 
+import io.keyway.engine.store.Cancellation;
 import io.keyway.planner.sql.ast.Source;
 import io.keyway.planner.sql.grammar.KeywayParserTokenManager;
 import io.keyway.planner.sql.grammar.SimpleCharStream;
@@ -37,6 +38,7 @@ final class NameTokens extends KeywayParserTokenManager {
 
   @Override
   public Token getNextToken() {
+    Cancellation.check();
     Token token =
         pending.isEmpty()
             ? withSelect(withBrackets(withFrom(withBinary(lexed.next(previous)))))

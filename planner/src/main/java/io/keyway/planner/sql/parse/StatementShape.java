@@ -20,6 +20,11 @@ import java.util.regex.Pattern;
  */
 public final class StatementShape {
   public static final int MAX_LENGTH = 8_000_000;
+  private static final long HEAP = Runtime.getRuntime().maxMemory();
+
+  /** No statement is planned in less heap than this for each word, value and comma. */
+  private static final int TOKEN_BYTES = 300;
+
   private static final int MAX_NESTING = 64;
   private static final int MAX_RUN = 25_000;
   private static final int PLAIN_NESTING = 6;
@@ -48,6 +53,7 @@ public final class StatementShape {
   private final List<Literal> literals = new ArrayList<>();
   private int parameters;
   private int depth;
+  private int tokens;
   private boolean intricate;
 
   /** For each open bracket, how many words and operators follow it or its last comma. */
@@ -113,7 +119,17 @@ public final class StatementShape {
     return intricate;
   }
 
+  public static KeywayException tooLargeForHeap() {
+    return new KeywayException(
+        SqlState.OUT_OF_MEMORY,
+        "The statement is too large to plan in the %s MB heap. Split its lists, use a batch with parameters, or raise -Xmx."
+            .formatted(HEAP >> 20));
+  }
+
   private void count(Lexer.Token token, Lexer lexer) {
+    if (++tokens > HEAP / TOKEN_BYTES) {
+      throw tooLargeForHeap();
+    }
     if (token == Lexer.Token.UNCLOSED) {
       String what = lexer.first() == '/' ? "comment" : "quote";
       throw refusal(SqlState.SYNTAX, "Syntax error: this " + what + " is never closed.", lexer);

@@ -1,5 +1,8 @@
 package io.keyway.planner.sql.value;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.math.LongMath;
 import io.keyway.engine.model.Bytes;
 import io.keyway.engine.model.Column;
 import io.keyway.engine.model.ColumnType;
@@ -16,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 /** The mapping between a column's cells and an item's attributes. */
 public final class Attributes {
   private static final int DOUBLE_DIGITS = 15;
+
+  /** An int with this many more digits still fits a long. */
+  private static final int SMALL_SCALE = 9;
 
   /** The characters on either side of the digits. Every stored date starts with a digit. */
   private static final Value BEFORE_ALL_DATES = new Value.S("/");
@@ -45,6 +51,23 @@ public final class Attributes {
       return binary.value();
     }
     return value instanceof Value.Bool truth ? (Object) truth.value() : new Document(value);
+  }
+
+  /** Like {@link #toCell}, for a plain value as {@link Value#of} takes it. */
+  public static @Nullable Object plainToCell(Object plain, ColumnType type) {
+    if (plain instanceof BigDecimal number) {
+      return toNumber(number, type);
+    }
+    if (plain instanceof Long whole && type.kind() == Kind.DECIMAL) {
+      int scale = Math.max(0, type.scale());
+      return scale <= SMALL_SCALE && whole == whole.intValue()
+          ? BigDecimal.valueOf(whole * LongMath.pow(10, scale), scale)
+          : toNumber(BigDecimal.valueOf(whole), type);
+    }
+    if (plain instanceof String text && type.holdsDates()) {
+      return requireNonNullElse(DateText.load(text, type), text);
+    }
+    return toCell(Value.of(plain), type);
   }
 
   /** The attribute that stores a cell in a column. A failure names the column. */

@@ -68,7 +68,8 @@ public record Document(Value value) {
     return set == null ? null : new Document(set);
   }
 
-  static Collection<? extends Value> members(Value value) {
+  /** The elements of a list or a set. */
+  public static Collection<? extends Value> members(Value value) {
     return switch (value.type()) {
       case L -> ((Value.L) value).values();
       case SS -> ((Value.SS) value).values();

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class LikePattern {
   private static final int ONE = -1;
   private static final int ANY = -2;
+  private static final int CHECK_EVERY = 1 << 16;
 
   private final int[] parts;
   private final boolean anyCase;
@@ -82,7 +83,8 @@ public final class LikePattern {
     return prefixParts == parts.length - 1 && parts[prefixParts] == ANY;
   }
 
-  public boolean matches(String text) {
+  /** {@code check} is run now and then during a long match, and can throw to end it. */
+  public boolean matches(String text, Runnable check) {
     if (!anyCase && isPrefixOnly()) {
       return text.startsWith(prefix);
     }
@@ -90,7 +92,10 @@ public final class LikePattern {
     int at = 0;
     int lastAny = -1;
     int retryAt = 0;
-    while (at < text.length()) {
+    for (int steps = 1; at < text.length(); steps++) {
+      if (steps % CHECK_EVERY == 0) {
+        check.run();
+      }
       int c = text.codePointAt(at);
       if (part < parts.length && parts[part] == ANY) {
         lastAny = part++;

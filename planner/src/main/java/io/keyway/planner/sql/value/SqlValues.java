@@ -37,7 +37,9 @@ public final class SqlValues {
 
   /** Whether two values are of one family, so that {@code <} means something. */
   public static boolean comparable(Object a, Object b) {
-    return a.getClass() == b.getClass() || family(a) == family(b);
+    return a.getClass() == b.getClass()
+        || (a instanceof Number && b instanceof Number)
+        || family(a) == family(b);
   }
 
   /** A total order, with nulls last. Numbers compare exactly, whatever their classes. */
@@ -47,6 +49,9 @@ public final class SqlValues {
     }
     if (a instanceof String x && b instanceof String y) {
       return KeyOrder.compare(x, y);
+    }
+    if (a instanceof LocalDate x && b instanceof LocalDate y) {
+      return x.compareTo(y);
     }
     if (a == null || b == null) {
       return Boolean.compare(a == null, b == null);
@@ -100,6 +105,9 @@ public final class SqlValues {
 
   /** A key whose {@code equals} agrees with {@link #compare}: 2, 2.0 and 2E0 have the same key. */
   public static @Nullable Object hashKey(@Nullable Object cell) {
+    if (cell instanceof Long || cell instanceof String) {
+      return cell;
+    }
     if (cell instanceof BigDecimal || cell instanceof Double) {
       return narrow(decimal((Number) cell).stripTrailingZeros());
     }
