@@ -12,10 +12,6 @@
   <artifactId>keyway-sql-tests</artifactId>
   <description>Tests of the whole product, through JDBC.</description>
 
-  <properties>
-    <jmh.version>1.37</jmh.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.keyway</groupId>
@@ -101,9 +97,9 @@
     </dependency>
 
     <dependency>
-      <groupId>org.openjdk.jmh</groupId>
-      <artifactId>jmh-core</artifactId>
-      <version>${jmh.version}</version>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-math3</artifactId>
+      <version>3.6.1</version>
       <scope>test</scope>
     </dependency>
 
@@ -275,7 +271,7 @@
     <profile>
       <id>benchmark</id>
       <properties>
-        <benchmark>load start reads writes mixes groupCommit latency scale design</benchmark>
+        <benchmark>main</benchmark>
       </properties>
       <dependencies>
         <dependency>
@@ -292,21 +288,7 @@
         </dependency>
       </dependencies>
       <build>
-        <!-- JMH's generated classes stay out of the ordinary build. -->
-        <directory>target/benchmark</directory>
         <plugins>
-          <plugin>
-            <artifactId>maven-compiler-plugin</artifactId>
-            <configuration>
-              <annotationProcessorPaths combine.children="append">
-                <path>
-                  <groupId>org.openjdk.jmh</groupId>
-                  <artifactId>jmh-generator-annprocess</artifactId>
-                  <version>${jmh.version}</version>
-                </path>
-              </annotationProcessorPaths>
-            </configuration>
-          </plugin>
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>

@@ -7,6 +7,7 @@ import io.keyway.driver.types.SqlErrors;
 import io.keyway.driver.types.WarningChain;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
+import io.keyway.engine.store.Cancellation;
 import io.keyway.planner.api.Control;
 import io.keyway.planner.api.Design;
 import io.keyway.planner.api.GeneratedKeys;
@@ -114,13 +115,13 @@ public final class StatementRunner implements RowCursor {
     Control started = start();
     return wanted == Wanted.EITHER
         ? hold(session.execute(sql, started))
-        : hold(checked(session.prepare(sql), wanted).execute(List.of(), started));
+        : hold(checked(prepare(sql, started), wanted).execute(List.of(), started));
   }
 
   /** For a remote driver, which sends the SQL with each execution. */
   public synchronized Result execute(String sql, List<@Nullable Object> parameters) {
     Control started = start();
-    return hold(session.prepare(sql).execute(parameters, started));
+    return hold(prepare(sql, started).execute(parameters, started));
   }
 
   public synchronized Result execute(List<@Nullable Object> parameters, Wanted wanted) {
@@ -140,7 +141,7 @@ public final class StatementRunner implements RowCursor {
   public synchronized void executeBatch(
       Supplier<Prepared> statement, List<List<@Nullable Object>> batch, LongConsumer counts) {
     Control started = start();
-    statement.get().executeBatch(batch, started, counts);
+    Cancellation.during(started::check, statement).executeBatch(batch, started, counts);
   }
 
   public synchronized long[] executeEach(List<String> statements) throws BatchUpdateException {
@@ -149,7 +150,8 @@ public final class StatementRunner implements RowCursor {
           Control started = start();
           for (String sql : statements) {
             started.check();
-            Result result = checked(session.prepare(sql), Wanted.COUNT).execute(List.of(), started);
+            Result result =
+                checked(prepare(sql, started), Wanted.COUNT).execute(List.of(), started);
             counts.accept(((Result.Count) result).count());
           }
         });
@@ -229,6 +231,10 @@ public final class StatementRunner implements RowCursor {
     closed = true;
     cancel();
     close();
+  }
+
+  private Prepared prepare(String sql, Control started) {
+    return Cancellation.during(started::check, () -> session.prepare(sql));
   }
 
   private Control start() {

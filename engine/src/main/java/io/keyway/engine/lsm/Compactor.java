@@ -1,13 +1,14 @@
 package io.keyway.engine.lsm;
 
 import io.keyway.engine.model.KeywayException;
+import io.keyway.engine.store.HeapReserve;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -121,9 +122,9 @@ final class Compactor implements AutoCloseable {
   }
 
   /** Runs a step while no merge holds a second copy of any segment. */
-  boolean betweenMerges(BooleanSupplier step) {
+  long betweenMerges(LongSupplier step) {
     synchronized (compactLock) {
-      return step.getAsBoolean();
+      return step.getAsLong();
     }
   }
 
@@ -147,6 +148,9 @@ final class Compactor implements AutoCloseable {
           estimate = estimate.plus(segment.info(), live.isLive());
         }
       }
+      if (!folder.isDurable() && !fitsOnHeap(estimate.bytes())) {
+        return false;
+      }
       Predicate<Cursor> keep =
           entry -> {
             if (closing) {
@@ -165,6 +169,11 @@ final class Compactor implements AutoCloseable {
       }
       return true;
     }
+  }
+
+  /** An open reader may still hold the segments of the last merge, so the next may have to wait. */
+  private static boolean fitsOnHeap(long bytes) {
+    return HeapReserve.hasRoomFor(bytes + Math.min(bytes, Runtime.getRuntime().maxMemory() / 6));
   }
 
   private @Nullable Segment write(

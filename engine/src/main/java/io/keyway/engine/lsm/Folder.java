@@ -18,12 +18,20 @@ public interface Folder extends Closeable {
 
     void truncate(long length) throws IOException;
 
+    /**
+     * Picks the size of the pages that an empty file will be written in. No page crosses from one
+     * slice of its {@link Mapping} to the next.
+     */
+    default int usePages(int leastBytes, int wantedBytes) {
+      return wantedBytes;
+    }
+
     /** Makes the contents durable. May run while another thread writes. */
     void sync() throws IOException;
   }
 
   /**
-   * A file's contents, in slices of {@code 1 << sliceShift} bytes, at least a megabyte each.
+   * A file's contents, in slices of {@code 1 << sliceShift} bytes, each at least a page.
    *
    * @param arena owns the slices, where the JDK has arenas
    */

@@ -1,5 +1,6 @@
 package io.keyway.engine.lsm;
 
+import com.google.common.math.IntMath;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -13,8 +14,10 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Files on the heap, for a database that ends with its store. */
 public final class MemoryFolder implements Folder {
-  private static final int SLICE_SHIFT = 20;
-  private static final int SLICE_BYTES = 1 << SLICE_SHIFT;
+  /**
+   * G1 gives an array of a megabyte two regions of that size, so slices are smaller if they can be.
+   */
+  private static final int USUAL_SLICE_BYTES = 64 * 1024;
 
   private final Map<String, MemoryFile> files = new ConcurrentHashMap<>();
 
@@ -42,11 +45,11 @@ public final class MemoryFolder implements Folder {
   public Mapping map(String name) throws IOException {
     MemoryFile file = existing(name);
     List<ByteBuffer> slices = new ArrayList<>();
-    for (long start = 0; start < file.size; start += SLICE_BYTES) {
-      int length = (int) Math.min(SLICE_BYTES, file.size - start);
+    for (long start = 0; start < file.size; start += file.sliceBytes) {
+      int length = (int) Math.min(file.sliceBytes, file.size - start);
       slices.add(ByteBuffer.wrap(file.slices.get(slices.size()), 0, length));
     }
-    return new Mapping(slices, SLICE_SHIFT);
+    return new Mapping(slices, Integer.numberOfTrailingZeros(file.sliceBytes));
   }
 
   @Override
@@ -79,6 +82,13 @@ public final class MemoryFolder implements Folder {
   private static final class MemoryFile implements File {
     private final List<byte[]> slices = new ArrayList<>();
     private long size;
+    private int sliceBytes = USUAL_SLICE_BYTES;
+
+    @Override
+    public int usePages(int leastBytes, int wantedBytes) {
+      sliceBytes = Math.max(USUAL_SLICE_BYTES, IntMath.ceilingPowerOfTwo(leastBytes));
+      return Math.min(wantedBytes, sliceBytes);
+    }
 
     @Override
     public long length() {
@@ -91,8 +101,8 @@ public final class MemoryFolder implements Folder {
         throw new EOFException();
       }
       for (int done = 0; done < length; ) {
-        int start = (int) ((position + done) % SLICE_BYTES);
-        int count = Math.min(length - done, SLICE_BYTES - start);
+        int start = (int) ((position + done) % sliceBytes);
+        int count = Math.min(length - done, sliceBytes - start);
         System.arraycopy(
             slice(position + done, start + count), start, target, offset + done, count);
         done += count;
@@ -102,8 +112,8 @@ public final class MemoryFolder implements Folder {
     @Override
     public void write(long position, byte[] source, int offset, int length) {
       for (int done = 0; done < length; ) {
-        int start = (int) ((position + done) % SLICE_BYTES);
-        int count = Math.min(length - done, SLICE_BYTES - start);
+        int start = (int) ((position + done) % sliceBytes);
+        int count = Math.min(length - done, sliceBytes - start);
         System.arraycopy(
             source, offset + done, slice(position + done, start + count), start, count);
         done += count;
@@ -113,13 +123,13 @@ public final class MemoryFolder implements Folder {
 
     /** The slice that holds a position, grown to at least {@code bytes} bytes. */
     private byte[] slice(long position, int bytes) {
-      int number = (int) (position >>> SLICE_SHIFT);
+      int number = (int) (position / sliceBytes);
       while (slices.size() <= number) {
         slices.add(new byte[0]);
       }
       byte[] slice = slices.get(number);
       if (slice.length < bytes) {
-        slice = Arrays.copyOf(slice, Math.min(SLICE_BYTES, Math.max(bytes, slice.length * 2)));
+        slice = Arrays.copyOf(slice, Math.min(sliceBytes, Math.max(bytes, slice.length * 2)));
         slices.set(number, slice);
       }
       return slice;

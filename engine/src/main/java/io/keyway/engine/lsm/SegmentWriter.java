@@ -64,8 +64,11 @@ final class SegmentWriter {
     filter = new BloomFilter(estimate.hashes());
     // A node must fit a page, and holds up to three keys. The last page is padded, so a small
     // segment gets small pages.
-    long node = 3L * estimate.largestEntry() + 2L * blockBytes + 256;
-    long page = Math.min(Nodes.MAX_PAGE_BYTES, Math.max(node, estimate.bytes() / 64));
+    int node =
+        (int) Math.min(Nodes.MAX_PAGE_BYTES, 3L * estimate.largestEntry() + 2L * blockBytes + 256);
+    int page =
+        file.usePages(
+            node, (int) Math.min(Nodes.MAX_PAGE_BYTES, Math.max(node, estimate.bytes() / 64)));
     sink =
         SortedTableMap.create(volume, NodeFormat.KEYS, NodeFormat.BLOCKS)
             .pageSize(page)

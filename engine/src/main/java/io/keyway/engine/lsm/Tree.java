@@ -52,8 +52,8 @@ public final class Tree implements AutoCloseable {
   private long sequence;
   private long unflushedBytes;
 
-  /** What was written since the heap was last seen to have room. */
-  private long uncheckedBytes;
+  /** What may be written before the heap is looked at again. */
+  private long heapCredit;
 
   private boolean freedSinceMerge;
 
@@ -151,18 +151,24 @@ public final class Tree implements AutoCloseable {
   private void makeRoomToGrow(Batch batch) {
     if (!folder.isDurable()) {
       requireHeap(batch);
-    } else if (unflushedBytes > DiskReserve.BYTES / 2 || flushedSequence() > 0) {
-      if (flushedSequence() != reservedAt) {
-        reservedAt = flushedSequence();
-        reserve.renew();
-      }
-      reserve.keep();
     }
+    keepReserve();
     try {
       makeRoom(batch);
     } catch (KeywayException e) {
       wasFull |= e.state() == SqlState.DISK_FULL;
       throw e;
+    }
+  }
+
+  /** A database with next to nothing in it has no room to give back, and so needs no reserve. */
+  private void keepReserve() {
+    if (folder.isDurable() && (unflushedBytes > DiskReserve.BYTES / 2 || flushedSequence() > 0)) {
+      if (flushedSequence() != reservedAt) {
+        reservedAt = flushedSequence();
+        reserve.renew();
+      }
+      reserve.keep();
     }
   }
 
@@ -193,33 +199,45 @@ public final class Tree implements AutoCloseable {
 
   /**
    * Refuses a write to a database on the heap unless there is room to merge all of it, which takes
-   * as much again, and to fill and flush the memtables.
+   * as much again, and to flush the memtables.
    */
   private void requireHeap(Batch batch) {
     long batchBytes = batch.bytes() + (long) batch.count() * Memtable.ENTRY_OVERHEAD;
-    uncheckedBytes += batchBytes;
-    if (uncheckedBytes < memtableBytes / 4) {
+    heapCredit -= batchBytes;
+    if (heapCredit >= 0 || segmentBytes() + unflushedBytes + batchBytes < memtableBytes / 4) {
       return;
     }
-    long spare = 2 * memtableBytes + batchBytes;
-    if (!HeapReserve.hasRoomFor(segmentBytes() + spare)) {
-      // Neither a merge that is under way nor deleted entries should count.
-      if (freedSinceMerge) {
-        settle();
-        compactor.mergeAll();
-        freedSinceMerge = false;
-      }
-      if (!compactor.betweenMerges(() -> HeapReserve.hasRoomFor(segmentBytes() + spare))) {
-        throw new KeywayException(
-            SqlState.OUT_OF_MEMORY,
-            ("Cannot write: this mem: database takes %s MB and needs as much again to merge its data, and the %s MB heap has no room for more."
-                    + " Nothing was written. Delete rows, drop a table, use a file: URL, or raise -Xmx.")
-                .formatted(
-                    (segmentBytes() + unflushedBytes) >> 20,
-                    Runtime.getRuntime().maxMemory() >> 20));
-      }
+    // The larger the database, the more of the heap it leaves for statements and the collector.
+    long spare =
+        unflushedBytes / 2
+            + batchBytes / 2
+            + Math.min(segmentBytes(), Runtime.getRuntime().maxMemory() / 5);
+    long room = HeapReserve.plainlyFree() - segmentBytes() - spare;
+    if (room < 0) {
+      room = roomAfterCollection(spare);
     }
-    uncheckedBytes = 0;
+    if (room < 0 && freedSinceMerge) {
+      settle();
+      compactor.mergeAll();
+      freedSinceMerge = false;
+      room = roomAfterCollection(spare);
+    }
+    if (room < 0) {
+      throw new KeywayException(
+          SqlState.OUT_OF_MEMORY,
+          ("Cannot write: this mem: database takes %s MB and needs as much again to merge its data, and the %s MB heap has no room for more."
+                  + " Nothing was written. Delete rows, drop a table, use a file: URL, or raise -Xmx.")
+              .formatted(
+                  (segmentBytes() + unflushedBytes) >> 20, Runtime.getRuntime().maxMemory() >> 20));
+    }
+    // A byte written takes two, and other databases may grow too.
+    heapCredit = Math.max(memtableBytes / 4, room / 8);
+  }
+
+  /** A merge that is under way holds a second copy, which should not count. */
+  private long roomAfterCollection(long spare) {
+    return compactor.betweenMerges(
+        () -> HeapReserve.freeAfterCollection(segmentBytes() + spare) - segmentBytes() - spare);
   }
 
   private long segmentBytes() {
@@ -325,6 +343,7 @@ public final class Tree implements AutoCloseable {
     while (more) {
       more = compactor.compact();
     }
+    keepReserve();
   }
 
   /** Starts a new memtable and log. Writers wait here for flushes and merges (back pressure). */

@@ -3,6 +3,7 @@ package io.keyway.engine.store;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.ref.SoftReference;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -36,15 +37,30 @@ public final class HeapReserve {
     return fill(Math.min(HEAP / 6, HEAP / 32 + heldBytes / 2));
   }
 
-  /** Whether so many bytes could be had now. Unless they are plainly free, they are tried. */
+  /** Whether so many bytes could be had now. */
   public static boolean hasRoomFor(long bytes) {
+    return plainlyFree() >= bytes || (bytes < HEAP && freeAfterCollection(bytes) >= bytes);
+  }
+
+  /** The heap that is free without a collection. */
+  public static long plainlyFree() {
     Runtime runtime = Runtime.getRuntime();
-    if (HEAP - runtime.totalMemory() + runtime.freeMemory() > bytes) {
-      return true;
+    return HEAP - runtime.totalMemory() + runtime.freeMemory();
+  }
+
+  /**
+   * The heap that is free after a collection. A JVM can be told to ignore the request for one, and
+   * is then tried for the bytes that are wanted.
+   */
+  public static long freeAfterCollection(long wanted) {
+    WeakReference<Object> garbage = new WeakReference<>(new Object());
+    System.gc();
+    if (garbage.refersTo(null)) {
+      return plainlyFree();
     }
     HeapReserve trial = new HeapReserve();
     trial.reserve = new SoftReference<>(new ArrayList<>());
-    return trial.fill(bytes);
+    return trial.fill(wanted) ? wanted : 0;
   }
 
   private boolean fill(long bytes) {

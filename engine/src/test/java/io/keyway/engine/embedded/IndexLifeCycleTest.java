@@ -172,24 +172,24 @@ class IndexLifeCycleTest {
   @ParameterizedTest(name = "at {0}%")
   @ValueSource(ints = {10, 100})
   void droppingAnIndexGivesItsSpaceBack(int percent) {
-    long before = disk.used();
+    long before = disk.usedByData();
     createIndex();
     Index index = byEmail();
     while (status().backfillPercent() < percent) {
       store.backfillStep();
     }
     store.settle();
-    long added = disk.used() - before;
+    long added = disk.usedByData() - before;
     store.apply(new SchemaChange.DropIndex("users", "by_email"));
     store.settle();
     assertThat(added).isGreaterThan(before / 20);
-    assertThat(disk.used()).isLessThan(before + added / 2);
+    assertThat(disk.usedByData()).isLessThan(before + added / 2);
     assertThat(store.awaitBackfill(index, Duration.ZERO)).isTrue();
   }
 
   @Test
   void aDroppedTableServesItsOpenCursorAndThenGivesItsSpaceBack() {
-    long before = disk.used();
+    long before = disk.usedByData();
     try (Snapshot snapshot = store.snapshot()) {
       ItemCursor cursor = snapshot.scan(users(), users().primary(), 0, 1, PLAIN);
       assertThat(cursor.next()).isNotNull();
@@ -197,19 +197,19 @@ class IndexLifeCycleTest {
       store.settle();
       assertThat(drain(cursor)).hasSize(ITEMS - 1);
     }
-    assertThat(disk.used()).isLessThan(before / 20);
+    assertThat(disk.usedByData()).isLessThan(before / 20);
   }
 
   @Test
   void deletedItemsGiveTheirSpaceBack() {
-    long before = disk.used();
+    long before = disk.usedByData();
     commit(
         store,
         UNSYNCED,
         users(),
         IntStream.range(0, ITEMS).<Write>mapToObj(id -> new Write.Delete(item("id", id))).toList());
     store.settle();
-    assertThat(disk.used()).isLessThan(before / 20);
+    assertThat(disk.usedByData()).isLessThan(before / 20);
   }
 
   private void changeAnIndexedEmailWithLag(Duration lag) {

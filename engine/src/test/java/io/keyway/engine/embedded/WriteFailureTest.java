@@ -1,7 +1,13 @@
 package io.keyway.engine.embedded;
 
 import static io.keyway.engine.model.Examples.assertRefused;
+import static io.keyway.engine.model.Examples.item;
+import static io.keyway.engine.model.Examples.table;
 import static io.keyway.engine.store.Reads.UNSYNCED;
+import static io.keyway.engine.store.Reads.commit;
+import static io.keyway.engine.store.Reads.createTable;
+import static io.keyway.engine.store.Reads.puts;
+import static io.keyway.engine.store.Reads.rows;
 import static io.keyway.engine.store.Reads.tableOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,10 +15,15 @@ import io.keyway.engine.lsm.SimulatedDisk;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SchemaChange;
 import io.keyway.engine.model.SqlState;
+import io.keyway.engine.model.Table;
+import io.keyway.engine.store.Cancellation;
+import io.keyway.engine.store.Write;
 import io.keyway.engine.store.WriteOptions;
 import java.io.IOException;
 import java.util.Random;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -126,5 +137,83 @@ class WriteFailureTest {
       assertRefused(SqlState.DISK_FULL, () -> store.backup(() -> target), "No backup was made");
     }
     assertThat(target.list()).isEmpty();
+  }
+
+  @Test
+  void onAFullDiskRowsCanBeDeletedAndATableDroppedWhichMakesRoom() {
+    SimulatedDisk disk = new SimulatedDisk();
+    disk.setCapacity(2 << 20);
+    try (EmbeddedStore store = Stores.stepped(disk)) {
+      createTable(store, table("big", "id DECIMAL, pad VARCHAR", "id"));
+      createTable(store, table("small", "id DECIMAL, pad VARCHAR", "id"));
+      assertRefused(
+          SqlState.DISK_FULL,
+          () -> {
+            for (int id = 0; ; id++) {
+              commit(
+                  store,
+                  UNSYNCED,
+                  tableOf(store, "big"),
+                  puts(item("id", id, "pad", "x".repeat(3000))));
+            }
+          },
+          "disk/");
+      disk.setCapacity(disk.used());
+      commit(
+          store,
+          UNSYNCED,
+          tableOf(store, "big"),
+          IntStream.range(0, 100).<Write>mapToObj(id -> new Write.Delete(item("id", id))).toList());
+      store.apply(new SchemaChange.DropTable("big", false));
+      for (int id = 0; id < 50; id++) {
+        commit(
+            store,
+            UNSYNCED,
+            tableOf(store, "small"),
+            puts(item("id", id, "pad", "x".repeat(3000))));
+      }
+    }
+    try (EmbeddedStore store = Stores.stepped(disk)) {
+      assertThat(tableOf(store, "big")).isNull();
+      assertThat(rows(store, "small", "small")).hasSize(50);
+    }
+  }
+
+  @Test
+  void aWriterThatWaitsForAStalledOneCanBeStopped() throws InterruptedException {
+    SimulatedDisk disk = new SimulatedDisk();
+    Semaphore stalled = new Semaphore(0);
+    Semaphore released = new Semaphore(0);
+    try (EmbeddedStore store = Stores.stepped(disk)) {
+      createTable(store, table("t", "id DECIMAL", "id"));
+      Table table = tableOf(store, "t");
+      disk.watch(
+          (operation, name) -> {
+            disk.watch((later, file) -> {});
+            stalled.release();
+            released.acquireUninterruptibly();
+          });
+      Thread first = new Thread(() -> commit(store, UNSYNCED, table, puts(item("id", 1))));
+      first.start();
+      stalled.acquire();
+      try {
+        assertRefused(
+            SqlState.TIMED_OUT,
+            () ->
+                Cancellation.during(
+                    () -> {
+                      throw new KeywayException(SqlState.TIMED_OUT, "Time is up.");
+                    },
+                    () -> {
+                      commit(store, UNSYNCED, table, puts(item("id", 2)));
+                      return true;
+                    }),
+            "Time is up");
+      } finally {
+        released.release();
+        first.join();
+      }
+      assertThat(rows(store, "t", "t")).hasSize(1);
+    }
   }
 }

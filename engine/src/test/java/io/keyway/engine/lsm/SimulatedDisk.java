@@ -63,6 +63,11 @@ public final class SimulatedDisk implements Folder {
     return files.values().stream().mapToLong(file -> file.cached.length).sum();
   }
 
+  /** The room used, without the reserve, whose size is fixed. */
+  public synchronized long usedByData() {
+    return used() - (files.containsKey(DiskReserve.NAME) ? bytes(DiskReserve.NAME).length : 0);
+  }
+
   public synchronized byte[] bytes(String name) {
     return files.get(name).cached.clone();
   }

@@ -3,6 +3,8 @@ package io.keyway.engine.lsm;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
+import com.google.common.primitives.Bytes;
+import com.google.common.primitives.Ints;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,6 +16,7 @@ import java.util.NavigableMap;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -203,5 +206,44 @@ class TreePropertyTest {
         }
       }
     }
+  }
+
+  /** Reads from the head of a queue remember how far it is deleted, and later writes fill that. */
+  @ParameterizedTest(name = "seed {0}")
+  @ValueSource(ints = {1, 2, 3, 4})
+  void aQueueShowsWhatIsPutBackAmongItsTombstones(int seed) {
+    Random random = new Random(seed);
+    NavigableMap<byte[], byte[]> model = new TreeMap<>(Arrays::compareUnsigned);
+    Lane lane = seed > 2 ? Lane.DEFERRED : Lane.DIRECT;
+    IntFunction<byte[]> key = n -> Bytes.concat(Keys.start(1, 7), Ints.toByteArray(n));
+    List<Frozen> views = new ArrayList<>();
+    int skips = 0;
+    try (Tree tree = Tree.open(new MemoryFolder(), new Tuning(30_000, 128, 0, seed % 2 == 0))) {
+      for (int step = 1; step < 4000; step++) {
+        Batch batch = new Batch();
+        if (!model.isEmpty() && random.nextInt(5) < 3) {
+          batch.put(lane, model.pollFirstEntry().getKey(), null);
+        } else {
+          byte[] added = key.apply(random.nextInt(12) == 0 ? random.nextInt(step) : step);
+          model.put(added, Ints.toByteArray(step));
+          batch.put(lane, added, model.get(added));
+        }
+        tree.commit(batch);
+        tree.catchUp(tree.sequence());
+        if (views.size() > 3) {
+          views.remove(random.nextInt(views.size())).view().close();
+        }
+        views.add(new Frozen(tree.latest(), tree.sequence(), new TreeMap<>(model)));
+        for (Frozen frozen : views) {
+          ReadView view =
+              lane == Lane.DIRECT ? frozen.view() : frozen.view().deferred(frozen.sequence());
+          byte[] lower = key.apply(random.nextInt(4) == 0 ? random.nextInt(step) : 0);
+          byte[] upper = key.apply(random.nextInt(2 * step));
+          assertRange(view.range(lower, upper, false), frozen.model(), lower, upper, false);
+          skips += Arrays.equals(view.pastDeleted(lower), lower) ? 0 : 1;
+        }
+      }
+    }
+    assertThat(skips).as("reads that skipped tombstones").isGreaterThan(200);
   }
 }

@@ -1,5 +1,7 @@
 package io.keyway.sqltests.benchmark;
 
+import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.Table;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -16,11 +18,26 @@ import java.util.stream.LongStream;
 
 /** One connection's requests. Each reads every value that it selects, and checks its row count. */
 final class Client implements AutoCloseable {
-  static final int RANGE = 20;
+  /** What a read selects. Each column costs SQLite a call through JNI. */
+  enum Columns {
+    NARROW("score, amount"),
+    WIDE("score, amount, email, status, payload");
+
+    private final String select;
+
+    Columns(String names) {
+      select = "SELECT " + names + " FROM events WHERE ";
+    }
+
+    private long read(ResultSet row) throws SQLException {
+      long sum = row.getInt(1) + row.getLong(2);
+      return this == NARROW
+          ? sum
+          : sum + row.getString(3).length() + row.getString(4).length() + row.getString(5).length();
+    }
+  }
 
   private static final int BATCH = 1000;
-  private static final String GET = "SELECT score, email, status, amount, payload FROM events";
-  private static final String FROM_KEY = "SELECT sk, amount, payload FROM events WHERE pk = ?";
 
   /** Numbers for new rows, which no earlier run on the same database has used. */
   private static final AtomicLong FRESH = new AtomicLong(System.currentTimeMillis() * 1000);
@@ -29,14 +46,19 @@ final class Client implements AutoCloseable {
   private final Connection db;
   private final Statement plain;
   private final Map<String, PreparedStatement> prepared = new HashMap<>();
+  private final Table<Columns, String, PreparedStatement> reads = HashBasedTable.create();
   private final boolean syncsByHand;
   private int inserts;
 
-  Client(Engine engine, Path folder, boolean synced, boolean alone) throws SQLException {
+  Client(Engine engine, Path folder, Engine.Durability durability, boolean alone)
+      throws SQLException {
     this.engine = engine;
-    db = DriverManager.getConnection(engine.url(folder, synced, alone));
+    db = DriverManager.getConnection(engine.url(folder, durability, alone));
     plain = db.createStatement();
-    syncsByHand = synced && engine == Engine.H2;
+    syncsByHand = durability == Engine.Durability.SYNCED && engine == Engine.H2;
+    for (String setting : engine.settings()) {
+      plain.execute(setting);
+    }
   }
 
   void create() throws SQLException {
@@ -55,33 +77,41 @@ final class Client implements AutoCloseable {
       if ((i + 1) % BATCH == 0 || i + 1 == rows.length) {
         insert.executeBatch();
         db.commit();
-        sync();
       }
     }
     db.setAutoCommit(true);
     byEmail(rows[rows.length - 1]);
   }
 
-  long get(int row) throws SQLException {
-    PreparedStatement get = prepare(GET + " WHERE pk = ? AND sk = ?");
-    get.setString(1, Events.pk(row));
-    get.setLong(2, Events.sk(row));
-    return whole(get.executeQuery());
+  /** SQLite reads faster once its log is in the database. The time for that is not counted. */
+  void checkpoint() throws SQLException {
+    if (engine == Engine.SQLITE) {
+      plain.executeQuery("PRAGMA wal_checkpoint(TRUNCATE)").close();
+    }
   }
 
-  long getLiteral(int row) throws SQLException {
-    return whole(
+  long get(int row, Columns columns) throws SQLException {
+    PreparedStatement get = prepare(columns, "pk = ? AND sk = ?");
+    get.setString(1, Events.pk(row));
+    get.setLong(2, Events.sk(row));
+    return read(get.executeQuery(), 1, columns::read);
+  }
+
+  long getLiteral(int row, Columns columns) throws SQLException {
+    return read(
         plain.executeQuery(
-            GET + " WHERE pk = '" + Events.pk(row) + "' AND sk = " + Events.sk(row)));
+            columns.select + "pk = '" + Events.pk(row) + "' AND sk = " + Events.sk(row)),
+        1,
+        columns::read);
   }
 
   /** So many rows from this one on. Its partition must have them. */
-  long forward(int row, int count) throws SQLException {
-    return range(prepare(FROM_KEY + " AND sk >= ? ORDER BY sk LIMIT ?"), row, count);
+  long forward(int row, int count, Columns columns) throws SQLException {
+    return range("pk = ? AND sk >= ? ORDER BY sk LIMIT ?", row, count, columns);
   }
 
-  long backward(int row, int count) throws SQLException {
-    return range(prepare(FROM_KEY + " AND sk <= ? ORDER BY sk DESC LIMIT ?"), row, count);
+  long backward(int row, int count, Columns columns) throws SQLException {
+    return range("pk = ? AND sk <= ? ORDER BY sk DESC LIMIT ?", row, count, columns);
   }
 
   /** H2 takes the order from an index only if ORDER BY starts with the index's first column. */
@@ -101,10 +131,10 @@ final class Client implements AutoCloseable {
     return read(find.executeQuery(), 1, found -> found.getString(1).length() + found.getLong(2));
   }
 
-  long byEmailWithFetch(int row) throws SQLException {
-    PreparedStatement find = prepare(GET + " WHERE email = ?");
+  long byEmail(int row, Columns columns) throws SQLException {
+    PreparedStatement find = prepare(columns, "email = ?");
     find.setString(1, Events.email(row));
-    return whole(find.executeQuery());
+    return read(find.executeQuery(), 1, columns::read);
   }
 
   /** The count plus the sum. */
@@ -186,26 +216,21 @@ final class Client implements AutoCloseable {
     return statement;
   }
 
-  private static long range(PreparedStatement range, int row, int count) throws SQLException {
+  private PreparedStatement prepare(Columns columns, String where) throws SQLException {
+    PreparedStatement statement = reads.get(columns, where);
+    if (statement == null) {
+      statement = db.prepareStatement(columns.select + where);
+      reads.put(columns, where, statement);
+    }
+    return statement;
+  }
+
+  private long range(String where, int row, int count, Columns columns) throws SQLException {
+    PreparedStatement range = prepare(columns, where);
     range.setString(1, Events.pk(row));
     range.setLong(2, Events.sk(row));
     range.setInt(3, count);
-    return read(
-        range.executeQuery(),
-        count,
-        found -> found.getLong(1) + found.getLong(2) + found.getString(3).length());
-  }
-
-  private static long whole(ResultSet result) throws SQLException {
-    return read(
-        result,
-        1,
-        found ->
-            found.getInt(1)
-                + found.getLong(4)
-                + found.getString(2).length()
-                + found.getString(3).length()
-                + found.getString(5).length());
+    return read(range.executeQuery(), count, columns::read);
   }
 
   private interface Reader {

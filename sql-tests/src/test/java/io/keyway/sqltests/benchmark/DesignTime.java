@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Properties;
 import java.util.stream.DoubleStream;
 
@@ -25,7 +26,7 @@ final class DesignTime {
   private DesignTime() {}
 
   /**
-   * Designs for one seed on the database at a URL, and prints the seconds and the indexes added.
+   * Designs for one seed on the database at a URL, and reports the seconds and the indexes added.
    */
   public static void main(String[] arguments) {
     DesignRequest request = new DesignInput(Long.parseLong(arguments[1])).request();
@@ -35,9 +36,13 @@ final class DesignTime {
       Design design = lease.session().design(request, new Control(0, Duration.ZERO, warning -> {}));
       double seconds = (System.nanoTime() - start) / 1e9;
       Client.require(design.patterns().size(), DesignInput.STATEMENTS);
-      System.out.println(seconds);
-      System.out.println(
-          design.indexes().stream().filter(index -> index.change() == Design.Change.ADD).count());
+      Fork.report("seconds", seconds);
+      Fork.report(
+          "indexes",
+          (double)
+              design.indexes().stream()
+                  .filter(index -> index.change() == Design.Change.ADD)
+                  .count());
     }
   }
 
@@ -63,11 +68,9 @@ final class DesignTime {
         }
       }
       for (int run = 0; run < SEEDS; run++) {
-        Process process = start(url, run + 1);
-        String[] lines = process.inputReader().lines().toArray(String[]::new);
-        Client.require(process.waitFor(), 0);
-        seconds[run] = Double.parseDouble(lines[0]);
-        indexes[run] = Double.parseDouble(lines[1]);
+        Map<String, Double> figures = Fork.run(DesignTime.class, "4g", url, run + 1);
+        seconds[run] = figures.get("seconds");
+        indexes[run] = figures.get("indexes");
       }
     } finally {
       MoreFiles.deleteRecursively(folder);
@@ -78,17 +81,5 @@ final class DesignTime {
         Quantiles.median().compute(seconds),
         DoubleStream.of(seconds).max().orElseThrow(),
         Quantiles.median().compute(indexes));
-  }
-
-  private static Process start(String url, int seed) throws Exception {
-    return new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-cp",
-            System.getProperty("java.class.path"),
-            DesignTime.class.getName(),
-            url,
-            Integer.toString(seed))
-        .redirectError(ProcessBuilder.Redirect.INHERIT)
-        .start();
   }
 }

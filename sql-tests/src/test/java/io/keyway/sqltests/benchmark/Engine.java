@@ -7,8 +7,8 @@ import java.util.List;
 public enum Engine {
   KEYWAY {
     @Override
-    String url(Path folder, boolean synced, boolean alone) {
-      return "jdbc:keyway:file:" + folder + ";sync=" + synced;
+    String url(Path folder, Durability durability, boolean alone) {
+      return "jdbc:keyway:file:" + folder + ";sync=" + (durability == Durability.SYNCED);
     }
 
     @Override
@@ -24,12 +24,12 @@ public enum Engine {
   /** NORMAL, like Keyway's sync=false, survives a killed process and stays whole in a power cut. */
   SQLITE {
     @Override
-    String url(Path folder, boolean synced, boolean alone) {
+    String url(Path folder, Durability durability, boolean alone) {
       return "jdbc:sqlite:"
           + folder.resolve("db")
           + "?journal_mode=WAL&mmap_size=2147418112&cache_size=-1048576&busy_timeout=60000"
           + "&jdbc.get_generated_keys=false"
-          + (synced ? "&synchronous=FULL" : "&synchronous=NORMAL")
+          + (durability == Durability.SYNCED ? "&synchronous=FULL" : "&synchronous=NORMAL")
           + (alone ? "&locking_mode=EXCLUSIVE" : "");
     }
 
@@ -40,15 +40,22 @@ public enum Engine {
           "CREATE INDEX by_score ON events (pk, score)",
           "CREATE INDEX by_email ON events (email)");
     }
+
+    /** Of 1,000, 10,000, 100,000 pages and no checkpoints at all, this gave the fastest writes. */
+    @Override
+    List<String> settings() {
+      return List.of("PRAGMA wal_autocheckpoint = " + Integer.getInteger("pages", 100_000));
+    }
   },
 
   /** With its usual write delay a killed process loses commits. It syncs only when told to. */
   H2 {
     @Override
-    String url(Path folder, boolean synced, boolean alone) {
+    String url(Path folder, Durability durability, boolean alone) {
       return "jdbc:h2:file:"
           + folder.resolve("db")
-          + ";CACHE_SIZE=2097152;WRITE_DELAY=0;LOCK_TIMEOUT=60000"
+          + ";CACHE_SIZE=2097152;LOCK_TIMEOUT=60000;WRITE_DELAY="
+          + (durability == Durability.LOADING ? 500 : 0)
           // With none, one connection overwrites chunks that another is still reading.
           + ";RETENTION_TIME="
           + (alone ? 0 : 2000)
@@ -65,12 +72,27 @@ public enum Engine {
     }
   };
 
+  /** What a commit must outlast. */
+  enum Durability {
+    /** As UNSYNCED, but H2 may delay its writes, without which a load takes it eight minutes. */
+    LOADING,
+    /** A killed process. */
+    UNSYNCED,
+    /** A power cut. */
+    SYNCED
+  }
+
   private static final String COLUMNS =
       "pk VARCHAR, sk BIGINT, score INTEGER NOT NULL, email VARCHAR NOT NULL, status VARCHAR,"
           + " amount BIGINT, payload VARCHAR, PRIMARY KEY (pk, sk)";
 
   /** With {@code alone}, no other connection will be made. */
-  abstract String url(Path folder, boolean synced, boolean alone);
+  abstract String url(Path folder, Durability durability, boolean alone);
 
   abstract List<String> schema();
+
+  /** What each connection runs first. */
+  List<String> settings() {
+    return List.of();
+  }
 }

@@ -4,6 +4,7 @@ import com.google.common.primitives.Ints;
 import java.util.Collections;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 
 /** The benchmark's rows, each about 200 bytes, and each a function of its number. */
@@ -56,6 +57,10 @@ final class Events {
     int[] order = IntStream.range(0, rows).toArray();
     Collections.shuffle(Ints.asList(order), new Random(2));
     return order;
+  }
+
+  static int any(int below) {
+    return ThreadLocalRandom.current().nextInt(below);
   }
 
   private static long mix(long row) {

@@ -42,7 +42,8 @@ enum TpchEngine {
   SQLITE {
     @Override
     String url(Path folder) {
-      return Engine.SQLITE.url(folder, false, true) + "&temp_store=MEMORY&case_sensitive_like=true";
+      return Engine.SQLITE.url(folder, Engine.Durability.UNSYNCED, true)
+          + "&temp_store=MEMORY&case_sensitive_like=true";
     }
 
     /** A key of one INTEGER is the row id, and a longer one orders the table itself. */
@@ -69,7 +70,7 @@ enum TpchEngine {
   KEYWAY {
     @Override
     String url(Path folder) {
-      return Engine.KEYWAY.url(folder, false, true);
+      return Engine.KEYWAY.url(folder, Engine.Durability.UNSYNCED, true);
     }
 
     /** Like SQLite's, each index holds only keys. */

@@ -2,8 +2,10 @@ package io.keyway.sqltests.jar;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.ImmutableMap;
 import java.io.File;
 import java.lang.ref.Reference;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -13,27 +15,44 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Statements that need more memory than there is, in a JVM that exits at any OutOfMemoryError. */
+/** Work that needs more memory than there is, in a JVM that exits at any OutOfMemoryError. */
+@Timeout(180)
 class MemoryIT {
   private static final String PAIRS =
       "(SELECT a.n * 1000 + b.n AS n, a.pad || b.n AS pad FROM t a, t b)";
 
+  /** Each step holds a quarter of a million rows, about 90 MB, or else spills them. */
+  private static final String QUARTER = "(SELECT * FROM " + PAIRS + " WHERE n < 250000)";
+
+  /** Each query, and its one value. */
+  private static final Map<String, String> SPILLING =
+      ImmutableMap.of(
+          "SELECT n FROM %s ORDER BY n DESC, pad OFFSET 249990 ROWS", "9 8 7 6 5 4 3 2 1 0",
+          "SELECT COUNT(*) FROM (SELECT DISTINCT pad, n / 2 FROM %s)", "250000",
+          "SELECT SUM(c), COUNT(*) FROM (SELECT COUNT(*) AS c FROM %s GROUP BY MOD(n, 200000), pad)",
+              "250000|200000",
+          "SELECT COUNT(DISTINCT pad || MOD(n, 200000)) FROM %s", "200000",
+          "SELECT COUNT(*), COUNT(x.n) FROM (SELECT * FROM %1$s LIMIT 999999) x FULL JOIN (SELECT n + 1000 AS n, pad FROM %1$s LIMIT 999999) y ON x.n = y.n AND x.pad = y.pad",
+              "251000|250000",
+          "SELECT COUNT(*) FROM (SELECT * FROM %1$s UNION SELECT n + 1000, pad FROM %1$s)",
+              "251000",
+          "SELECT LENGTH(big) FROM (SELECT REPEAT('x', 300000) || n AS big FROM t ORDER BY big DESC LIMIT 2)",
+              "300003 300003");
+
   private static final List<String> GREEDY =
       List.of(
-          "SELECT * FROM %s ORDER BY pad",
-          "SELECT DISTINCT pad, n FROM %s",
-          "SELECT n, COUNT(*) FROM %s GROUP BY n",
-          "SELECT COUNT(DISTINCT pad || n) FROM %s",
           "SELECT LISTAGG(pad) FROM %s",
-          "SELECT COUNT(*) FROM (SELECT * FROM %1$s LIMIT 999999) x FULL JOIN (SELECT * FROM %1$s LIMIT 999999) y ON x.n = y.n AND x.pad = y.pad",
-          "SELECT * FROM %1$s UNION SELECT * FROM %1$s",
           "SELECT * FROM %1$s EXCEPT SELECT * FROM %1$s",
           "SELECT pad, RANK() OVER (ORDER BY n) FROM %s",
+          "SELECT STRING_AGG(pad || pad, ',') OVER (ORDER BY n) FROM t",
           "SELECT n FROM t WHERE pad NOT IN (SELECT pad || n FROM %s)",
           "WITH RECURSIVE r (n, pad) AS (SELECT n, pad FROM t UNION ALL SELECT r.n, r.pad || 'x' FROM r, t) SELECT COUNT(*) FROM r",
           "INSERT INTO t SELECT n + 1000, pad FROM %s");
@@ -50,6 +69,42 @@ class MemoryIT {
     assertThat(run.out().lines()).as(run.err()).containsExactlyElementsOf(expected);
   }
 
+  @ParameterizedTest(name = "the host holds {0} of 96 MB")
+  @ValueSource(ints = {0, 45})
+  void sortsGroupsAndJoinsSpillAndLeaveNoFile(int hostMegabytes) throws Exception {
+    Run run = run(Spills.class, Integer.toString(hostMegabytes));
+    assertThat(run.out().lines()).as(run.err()).containsExactlyElementsOf(SPILLING.values());
+    assertThat(folder.resolve("tmp")).isEmptyDirectory();
+  }
+
+  @Test
+  void aFullMemoryDatabaseRefusesWritesAndCanBeEmptied() throws Exception {
+    Run run = run(Filling.class, "");
+    assertThat(run.out().lines())
+        .as(run.err())
+        .containsExactly(
+            "53200, with the cause",
+            "1000 rows",
+            "1000 written",
+            "0 written",
+            "53200, with the cause",
+            "closed");
+  }
+
+  @Test
+  void largeStatementsAreRefusedAndTheirPlansDoNotPileUp() throws Exception {
+    Run run = run(LargeStatements.class, "");
+    assertThat(run.out().lines())
+        .as(run.err())
+        .containsExactly("53200", "53200", "5000 written", "planned");
+  }
+
+  @Test
+  void abandonedConnectionsGiveTheirShareBack() throws Exception {
+    Run run = run(Abandoning.class, "");
+    assertThat(run.out().lines()).as(run.err()).hasSize(12).containsOnly("20000 written");
+  }
+
   @Test
   void theKeysThatAnOrAcrossIndexesRemembersCount() throws Exception {
     Run run = run(Union.class, folder.resolve("db").toString());
@@ -64,6 +119,7 @@ class MemoryIT {
         List.of(
             Run.JAVA,
             "-Xmx96m",
+            "-Djava.io.tmpdir=" + Files.createDirectories(folder.resolve("tmp")),
             "-XX:+ExitOnOutOfMemoryError",
             "-XX:TieredStopAtLevel=1",
             "-cp",
@@ -101,9 +157,7 @@ class MemoryIT {
       byte[][] own = new byte[10 * Integer.parseInt(arguments[0])][100_000];
       try (Connection db = DriverManager.getConnection("jdbc:keyway:mem:host");
           Statement statement = db.createStatement()) {
-        statement.execute("CREATE TABLE t (n INTEGER PRIMARY KEY, pad VARCHAR)");
-        statement.execute(
-            "INSERT INTO t WITH RECURSIVE d (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM d WHERE n < 999) SELECT n, REPEAT('x', 200) FROM d");
+        fill(statement);
         GREEDY.forEach(sql -> report(statement, sql.formatted(PAIRS)));
         report(statement, "SELECT * FROM (SELECT * FROM " + PAIRS + " LIMIT 20000) ORDER BY pad");
         report(statement, "SELECT * FROM " + PAIRS + " ORDER BY n DESC LIMIT 10");
@@ -114,6 +168,12 @@ class MemoryIT {
       } finally {
         Reference.reachabilityFence(own);
       }
+    }
+
+    private static void fill(Statement statement) throws SQLException {
+      statement.execute("CREATE TABLE t (n INTEGER PRIMARY KEY, pad VARCHAR)");
+      statement.execute(
+          "INSERT INTO t WITH RECURSIVE d (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM d WHERE n < 999) SELECT n, REPEAT('x', 200) FROM d");
     }
 
     private static void report(Statement statement, String sql) {
@@ -130,6 +190,117 @@ class MemoryIT {
       } catch (SQLException e) {
         System.out.println(e.getSQLState());
       }
+    }
+  }
+
+  static final class Spills {
+    private Spills() {}
+
+    public static void main(String[] arguments) throws SQLException {
+      byte[][] own = new byte[10 * Integer.parseInt(arguments[0])][100_000];
+      try (Connection db = DriverManager.getConnection("jdbc:keyway:mem:host");
+          Statement statement = db.createStatement()) {
+        Host.fill(statement);
+        for (String sql : SPILLING.keySet()) {
+          StringJoiner rows = new StringJoiner(" ");
+          for (ResultSet found = statement.executeQuery(sql.formatted(QUARTER)); found.next(); ) {
+            rows.add(
+                found.getString(1)
+                    + (found.getMetaData().getColumnCount() > 1 ? "|" + found.getString(2) : ""));
+          }
+          System.out.println(rows);
+        }
+      } finally {
+        Reference.reachabilityFence(own);
+      }
+    }
+  }
+
+  static final class Filling {
+    private Filling() {}
+
+    public static void main(String[] arguments) throws SQLException {
+      try (Connection db = DriverManager.getConnection("jdbc:keyway:mem:host");
+          Statement statement = db.createStatement()) {
+        Host.fill(statement);
+        fillUp(statement);
+        Host.report(statement, "SELECT * FROM t");
+        Host.report(statement, "DELETE FROM u WHERE n < 1000");
+        Host.report(statement, "DROP TABLE u");
+        fillUp(statement);
+      }
+      System.out.println("closed");
+    }
+
+    private static void fillUp(Statement statement) throws SQLException {
+      statement.execute(
+          "CREATE TABLE u (n INTEGER PRIMARY KEY, pad VARCHAR, m INTEGER, GLOBAL INDEX by_m (m))");
+      int rows = 0;
+      try {
+        for (; ; rows += 1000) {
+          statement.execute("INSERT INTO u SELECT n + %s, pad, n FROM t".formatted(rows));
+        }
+      } catch (SQLException e) {
+        boolean cause = rows > 25_000 && e.getMessage().contains("mem: database");
+        System.out.println(
+            e.getSQLState() + (cause ? ", with the cause" : " at " + rows + ": " + e));
+      }
+    }
+  }
+
+  static final class LargeStatements {
+    private LargeStatements() {}
+
+    public static void main(String[] arguments) throws SQLException {
+      try (Connection db = DriverManager.getConnection("jdbc:keyway:mem:host");
+          Statement statement = db.createStatement()) {
+        Host.fill(statement);
+        Host.report(statement, "INSERT INTO t VALUES " + list(400_000, "(%s, 'x')"));
+        Host.report(statement, "INSERT INTO t VALUES " + list(35_000, "(%s + 1, 'x')"));
+
+        Host.report(statement, "INSERT INTO t VALUES " + list(5_000, "(%s, 'x')"));
+        // A short text can have a large plan.
+        statement.execute(
+            "CREATE VIEW v AS SELECT * FROM t WHERE n * 2 IN (" + list(1500, "n + %s") + ")");
+        for (int i = 0; i < 150; i++) {
+          statement.executeQuery("SELECT n AS c" + i + " FROM v WHERE n = 1").close();
+        }
+        System.out.println("planned");
+      }
+    }
+
+    private static String list(int count, String item) {
+      StringBuilder list = new StringBuilder();
+      for (int i = 0; i < count; i++) {
+        list.append(i == 0 ? "" : ", ").append(item.formatted(1000 + i));
+      }
+      return list.toString();
+    }
+  }
+
+  /** Each connection is dropped with a transaction and a sorted result open. */
+  static final class Abandoning {
+    private Abandoning() {}
+
+    public static void main(String[] arguments) throws SQLException {
+      try (Connection db = DriverManager.getConnection("jdbc:keyway:mem:host");
+          Statement statement = db.createStatement()) {
+        Host.fill(statement);
+        for (int i = 0; i < 12; i++) {
+          abandon();
+        }
+      }
+    }
+
+    private static void abandon() throws SQLException {
+      Connection db = DriverManager.getConnection("jdbc:keyway:mem:host");
+      db.setAutoCommit(false);
+      db.createStatement()
+          .executeQuery("SELECT pad, RANK() OVER (ORDER BY n) FROM " + PAIRS + " WHERE n < 20000")
+          .next();
+      Host.report(
+          db.createStatement(),
+          "INSERT INTO t SELECT n + 1000, 'y' FROM " + PAIRS + " WHERE n < 20000");
     }
   }
 }

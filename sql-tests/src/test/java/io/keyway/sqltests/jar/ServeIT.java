@@ -3,13 +3,20 @@ package io.keyway.sqltests.jar;
 import static io.keyway.sqltests.Failures.assertFails;
 import static java.sql.DriverManager.getConnection;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.keyway.sqltests.Rows;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 class ServeIT {
@@ -49,6 +56,54 @@ class ServeIT {
     assertThat(errors).isEmptyFile();
     try (Connection db = getConnection(database)) {
       assertThat(Rows.query(db, "SELECT id FROM notes")).containsExactly("1");
+    }
+  }
+
+  @Test
+  @Timeout(120)
+  void aBatchTooLargeForTheHeapIsRefusedAndARunawayPatternDoesNotDelayTheStop() throws Exception {
+    Process server =
+        new ProcessBuilder(
+                BIN + "java",
+                "-Xmx96m",
+                "-XX:+ExitOnOutOfMemoryError",
+                "-XX:TieredStopAtLevel=1",
+                "-jar",
+                Run.JAR.toString(),
+                "serve",
+                "jdbc:keyway:file:" + folder.resolve("db"),
+                "--port=0")
+            .directory(folder.toFile())
+            .redirectError(folder.resolve("errors.txt").toFile())
+            .start();
+    String url = server.inputReader().readLine().replace("Serving at ", "");
+    try (Connection db = getConnection(url)) {
+      db.createStatement().execute("CREATE TABLE notes (id INTEGER PRIMARY KEY, n INTEGER)");
+      assertFails(() -> insert(db, 600_000), "53200", "Split the batch");
+      insert(db, 10_000);
+      assertThat(Rows.query(db, "SELECT COUNT(*) FROM notes")).containsExactly("10000");
+
+      // The first frame comes at once, and the second never would.
+      ResultSet rows =
+          db.createStatement()
+              .executeQuery(
+                  "WITH RECURSIVE d (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM d WHERE n < 999) SELECT REGEXP_LIKE(REPEAT('a', n / 500 * 40) || '!', '^(.*a){25}\\1$') FROM d");
+      CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS).execute(server.toHandle()::destroy);
+      assertThatThrownBy(() -> Rows.of(rows)).isInstanceOf(SQLException.class);
+      assertThat(server.waitFor()).isZero();
+    } finally {
+      server.destroyForcibly();
+    }
+  }
+
+  private static void insert(Connection db, int rows) throws SQLException {
+    try (PreparedStatement insert = db.prepareStatement("INSERT INTO notes VALUES (?, ?)")) {
+      for (int id = 0; id < rows; id++) {
+        insert.setInt(1, id);
+        insert.setInt(2, id);
+        insert.addBatch();
+      }
+      insert.executeBatch();
     }
   }
 

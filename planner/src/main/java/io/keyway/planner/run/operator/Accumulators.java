@@ -41,9 +41,17 @@ import org.jspecify.annotations.Nullable;
 final class Accumulators {
   private final Consumer<@Nullable Object[]> kept;
 
+  private final @Nullable WaitingValues waiting;
+
   /** Creates accumulators that pass each row they retain to {@code kept}, for memory accounting. */
   Accumulators(Consumer<@Nullable Object[]> kept) {
+    this(kept, null);
+  }
+
+  /** Their results are not to be asked for until {@code waiting} has delivered its values. */
+  Accumulators(Consumer<@Nullable Object[]> kept, @Nullable WaitingValues waiting) {
     this.kept = kept;
+    this.waiting = waiting;
   }
 
   static Accumulator constant(Object value) {
@@ -70,8 +78,7 @@ final class Accumulators {
     }
     List<RelFieldCollation> order = call.getCollation().getFieldCollations();
     SqlAggFunction function = call.getAggregation();
-    Supplier<Accumulator> plain =
-        () -> of(function, call.getArgList(), call.isDistinct(), call.getType());
+
     Accumulator accumulator;
     if (function.isPercentile()) {
       int field = order.get(0).getFieldIndex();
@@ -82,13 +89,15 @@ final class Accumulators {
                   percentile(
                       function.getKind(), sorted(rows, order), field, call.getArgList().get(0)));
     } else if (order.isEmpty()) {
-      accumulator = plain.get();
+      accumulator = of(function, call.getArgList(), call.isDistinct(), call.getType());
     } else {
       accumulator =
           new Buffering(
               row -> true,
               rows -> {
-                Accumulator inOrder = plain.get();
+                Accumulator inOrder =
+                    new Accumulators(kept)
+                        .of(function, call.getArgList(), call.isDistinct(), call.getType());
                 sorted(rows, order).forEach(inOrder::add);
                 return inOrder.result();
               });
@@ -102,22 +111,7 @@ final class Accumulators {
   Accumulator of(
       SqlAggFunction function, List<Integer> fields, boolean distinct, RelDataType type) {
     Accumulator accumulator = plain(function, fields, Types.kind(type));
-    if (!distinct) {
-      return accumulator;
-    }
-    Set<Object> seen = new HashSet<>();
-    int[] arguments = Ints.toArray(fields);
-    return new Filtered(
-        accumulator,
-        row -> {
-          boolean added = seen.add(RowKey.of(row, arguments));
-          if (added) {
-            @Nullable Object[] cells = new Object[arguments.length];
-            Arrays.setAll(cells, i -> row[arguments[i]]);
-            kept.accept(cells);
-          }
-          return added;
-        });
+    return distinct ? new Distinct(accumulator, Ints.toArray(fields)) : accumulator;
   }
 
   private Accumulator plain(
@@ -251,6 +245,46 @@ final class Accumulators {
       if (test.test(row)) {
         inner.add(row);
       }
+    }
+
+    @Override
+    public @Nullable Object result() {
+      return inner.result();
+    }
+  }
+
+  /** Passes on each value of its arguments once. */
+  private final class Distinct implements Accumulator {
+    private final Accumulator inner;
+    private final int[] arguments;
+    private final Set<Object> seen = new HashSet<>();
+    private @Nullable Consumer<@Nullable Object[]> later;
+
+    Distinct(Accumulator inner, int[] arguments) {
+      this.inner = inner;
+      this.arguments = arguments;
+    }
+
+    @Override
+    public void add(@Nullable Object[] row) {
+      Object key = RowKey.of(row, arguments);
+      if (later == null && waiting != null && waiting.isNeeded()) {
+        later = waiting.queueFor(this::addCells);
+      }
+      if (later == null && seen.add(key)) {
+        kept.accept(AggregateOperator.cells(row, arguments));
+        inner.add(row);
+      } else if (later != null && !seen.contains(key)) {
+        later.accept(AggregateOperator.cells(row, arguments));
+      }
+    }
+
+    private void addCells(@Nullable Object[] cells) {
+      @Nullable Object[] row = new Object[Ints.max(arguments) + 1];
+      for (int i = 0; i < arguments.length; i++) {
+        row[arguments[i]] = cells[i];
+      }
+      inner.add(row);
     }
 
     @Override

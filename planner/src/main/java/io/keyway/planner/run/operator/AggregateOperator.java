@@ -46,7 +46,7 @@ public final class AggregateOperator extends Operator {
     this.columns = columns;
     // Refuses an unknown function now, and not at the first row.
     List<Accumulator> samples =
-        layout(keys, row -> {}).functions().stream().map(Supplier::get).toList();
+        layout(keys, row -> {}, null).functions().stream().map(Supplier::get).toList();
     this.mergeable =
         sets.equals(List.of(keys))
             && samples.stream().allMatch(Accumulator.Mergeable.class::isInstance);
@@ -74,11 +74,14 @@ public final class AggregateOperator extends Operator {
           execution,
           (part, own) -> {
             MemoryReservation held = own.hold(this).spilling();
-            return group(part, List.of(layout(keys, held::hash)), held, own);
+            return group(
+                part, List.of(layout(keys, held::hash, new WaitingValues(held, own))), held, own);
           });
     }
     List<GroupTable.Layout> layouts =
-        sets.stream().map(set -> layout(set, reservation::hash)).toList();
+        sets.stream()
+            .map(set -> layout(set, reservation::hash, new WaitingValues(reservation, execution)))
+            .toList();
     if (mergeable && ParallelCursor.hasParts(rows, 0)) {
       GroupTable.Layout partial = layouts.get(0);
       rows =
@@ -86,7 +89,8 @@ public final class AggregateOperator extends Operator {
       int[] first = IntStream.range(0, keys.cardinality()).toArray();
       layouts =
           List.of(
-              new GroupTable.Layout(first, first, partial.functions(), partial.filters(), true));
+              new GroupTable.Layout(
+                  first, first, partial.functions(), partial.filters(), true, null));
     }
     return group(rows, layouts, reservation, execution);
   }
@@ -116,7 +120,7 @@ public final class AggregateOperator extends Operator {
         stage -> RowCursors.concat(tables, stage));
   }
 
-  private static @Nullable Object[] cells(@Nullable Object[] row, int[] fields) {
+  static @Nullable Object[] cells(@Nullable Object[] row, int[] fields) {
     @Nullable Object[] cells = new Object[fields.length];
     for (int i = 0; i < cells.length; i++) {
       cells[i] = row[fields[i]];
@@ -148,19 +152,21 @@ public final class AggregateOperator extends Operator {
         rows);
   }
 
-  private GroupTable.Layout layout(ImmutableBitSet set, Consumer<@Nullable Object[]> kept) {
+  private GroupTable.Layout layout(
+      ImmutableBitSet set, Consumer<@Nullable Object[]> kept, @Nullable WaitingValues waiting) {
     return new GroupTable.Layout(
         set.toArray(),
         keys.asList().stream().mapToInt(field -> set.get(field) ? field : -1).toArray(),
-        calls.stream().map(call -> function(call, set, kept)).toList(),
+        calls.stream().map(call -> function(call, set, new Accumulators(kept, waiting))).toList(),
         calls.stream().mapToInt(call -> call.filterArg).toArray(),
-        false);
+        false,
+        waiting);
   }
 
   private static Supplier<Accumulator> function(
-      AggregateCall call, ImmutableBitSet set, Consumer<@Nullable Object[]> kept) {
+      AggregateCall call, ImmutableBitSet set, Accumulators accumulators) {
     if (call.getAggregation().getKind() != SqlKind.GROUPING) {
-      return new Accumulators(kept).factory(call);
+      return accumulators.factory(call);
     }
     long mask = 0;
     for (int field : call.getArgList()) {

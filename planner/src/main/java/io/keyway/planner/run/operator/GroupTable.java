@@ -36,7 +36,8 @@ final class GroupTable {
       int[] cells,
       List<Supplier<Accumulator>> functions,
       int[] filters,
-      boolean merges) {}
+      boolean merges,
+      @Nullable WaitingValues values) {}
 
   @SuppressWarnings("ArrayRecordComponent")
   private record Group(@Nullable Object[] row, Accumulator[] accumulators) {}
@@ -127,6 +128,9 @@ final class GroupTable {
   RowCursor results() {
     if (waiting != null) {
       waiting.finish();
+    }
+    if (layout.values() != null) {
+      layout.values().deliver();
     }
     return drain(Accumulator::result);
   }
