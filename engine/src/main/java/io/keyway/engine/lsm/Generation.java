@@ -3,7 +3,7 @@ package io.keyway.engine.lsm;
 /** The commits between two flushes. Each lane has its own memtable, with a single writer. */
 record Generation(Memtable direct, Memtable deferred) {
   Generation() {
-    this(Memtable.sharded(), Memtable.sharded());
+    this(new Memtable(new DeletedRanges()), new Memtable(new DeletedRanges()));
   }
 
   Memtable memtable(Lane lane) {

@@ -16,6 +16,8 @@ import java.util.Comparator;
 public final class Keys {
   public static final int GROUP_BYTES = Long.BYTES;
 
+  static final byte[] LEAST = new byte[GROUP_BYTES];
+  static final byte[] PAST_ALL = start(-1, 0);
   static final Comparator<byte[]> ORDER = (a, b) -> compare(a, a.length, b, b.length);
 
   private static final VarHandle LONGS =
@@ -32,6 +34,11 @@ public final class Keys {
 
   static long group(byte[] key) {
     return (long) LONGS.get(key, 0);
+  }
+
+  /** A key's last eight bytes. */
+  static long tail(byte[] key) {
+    return (long) WORDS.get(key, key.length - Long.BYTES);
   }
 
   /** Compares unsigned, eight bytes at a time. On short keys this beats the JDK's comparison. */

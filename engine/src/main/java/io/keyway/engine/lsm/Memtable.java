@@ -2,10 +2,6 @@ package io.keyway.engine.lsm;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterators;
-import java.util.Iterator;
-import java.util.Map;
-import java.util.NavigableMap;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -14,46 +10,35 @@ import org.jspecify.annotations.Nullable;
  * sequence number. One thread writes at a time, while any number read.
  */
 public final class Memtable {
-  /** Two array headers, a revision, a skip-list node and its share of the index nodes. */
+  /** Two array headers, a revision, and its share of a leaf and of the leaf's next copy. */
   static final int ENTRY_OVERHEAD = 110;
-
-  private static final int FILTER_AFTER_ENTRIES = 2048;
-  private static final int FILTER_WORDS = 1 << 15;
 
   /** A value, or with null a deletion. */
   static final class Revision {
     final long sequence;
     final byte @Nullable [] value;
-    @Nullable Revision older;
+    final @Nullable Revision older;
 
-    Revision(long sequence, byte @Nullable [] value) {
+    Revision(long sequence, byte @Nullable [] value, @Nullable Revision older) {
       this.sequence = sequence;
       this.value = value;
+      this.older = older;
     }
   }
 
-  private final Shards<Revision> shards;
+  private final CopyOnWriteTree entries = new CopyOnWriteTree();
   private final @Nullable DeletedRanges deleted;
-
-  /** A Bloom filter of groups, built once a search of the skip list has become dear. */
-  private volatile long @Nullable [] filter;
-
   private long count;
   private long bytes;
   private int largestEntry;
 
-  /** One skip list, for a transaction's writes, which are mostly few. */
+  /** For a transaction's writes. */
   public Memtable() {
-    this(new Shards.One<>(), null);
+    this(null);
   }
 
-  private Memtable(Shards<Revision> shards, @Nullable DeletedRanges deleted) {
+  Memtable(@Nullable DeletedRanges deleted) {
     this.deleted = deleted;
-    this.shards = shards;
-  }
-
-  static Memtable sharded() {
-    return new Memtable(new Shards.ByHash<>(), new DeletedRanges());
   }
 
   /** Only for the tree's own memtables. */
@@ -63,13 +48,7 @@ public final class Memtable {
 
   /** Adds a revision, whose sequence number is no lower than any before. Null deletes. */
   public void put(byte[] key, byte @Nullable [] value, long sequence) {
-    Revision revision = new Revision(sequence, value);
-    NavigableMap<byte[], Revision> entries = shards.create(key);
-    Revision older = entries.putIfAbsent(key, revision);
-    if (older != null) {
-      revision.older = older;
-      entries.put(key, revision);
-    }
+    entries.update(key, older -> new Revision(sequence, value, older));
     if (value != null && deleted != null) {
       deleted.written(key);
     }
@@ -77,45 +56,36 @@ public final class Memtable {
     largestEntry = Math.max(largestEntry, size);
     bytes += size + ENTRY_OVERHEAD;
     count++;
-    long[] words = filter;
-    if (words != null) {
-      addGroup(words, key);
-    } else if (count > FILTER_AFTER_ENTRIES) {
-      long[] built = new long[FILTER_WORDS];
-      forEach((each, newest) -> addGroup(built, each));
-      filter = built;
-    }
   }
 
   /** Takes back a key's revisions above a sequence number. Nobody may have read them. */
   public void revert(byte[] key, long sequence) {
-    NavigableMap<byte[], Revision> entries = shards.create(key);
-    Revision kept = entries.get(key);
-    for (; kept != null && kept.sequence > sequence; kept = kept.older) {
-      bytes -= sizeOf(key, kept.value) + ENTRY_OVERHEAD;
-    }
-    if (kept == null) {
-      entries.remove(key);
-    } else {
-      entries.put(key, kept);
-    }
+    entries.update(
+        key,
+        newest -> {
+          Revision kept = newest;
+          for (; kept != null && kept.sequence > sequence; kept = kept.older) {
+            bytes -= sizeOf(key, kept.value) + ENTRY_OVERHEAD;
+          }
+          return kept;
+        });
   }
 
   /** Roughly the heap that the entries take, for a thread that has seen their commits. */
   public long bytes() {
-    return bytes + shards.bytes();
+    return bytes;
   }
 
   /** Visits each key, in order, with its newest value. */
   public void forEach(BiConsumer<byte[], byte @Nullable []> action) {
-    for (NavigableMap<byte[], Revision> entries : shards.all()) {
-      entries.forEach((key, revision) -> action.accept(key, revision.value));
+    for (Cursor all = cursor(Long.MAX_VALUE); all.next(); ) {
+      action.accept(all.key, all.isDeleted() ? null : all.data);
     }
   }
 
   /** Whether it has a revision of this key. */
   public boolean holds(byte[] key) {
-    return find(key, Long.MAX_VALUE) != null;
+    return entries.get(key) != null;
   }
 
   long count() {
@@ -127,51 +97,16 @@ public final class Memtable {
   }
 
   @Nullable Revision find(byte[] key, long sequence) {
-    NavigableMap<byte[], Revision> entries = mayHoldGroupOf(key) ? shards.find(key) : null;
-    return entries == null ? null : asOf(entries.get(key), sequence);
-  }
-
-  /** False only if no key lies from {@code lower} up to {@code upper}. */
-  boolean mayHold(byte[] lower, byte[] upper) {
-    return Keys.group(lower) == Keys.group(upper)
-        ? mayHoldGroupOf(lower)
-        : !shards.between(lower, upper, false).isEmpty();
-  }
-
-  private boolean mayHoldGroupOf(byte[] key) {
-    long[] words = filter;
-    if (words == null) {
-      return shards.find(key) != null;
-    }
-    long hash = Keys.hashOfGroup(Keys.group(key));
-    return (words[word(hash)] & bits(hash)) == bits(hash);
+    return asOf(entries.get(key), sequence);
   }
 
   /** The entries from {@code lower} up to but not including {@code upper}, tombstones too. */
-  Cursor cursor(byte[] lower, byte[] upper, boolean reverse, long sequence) {
-    NavigableMap<byte[], Revision> only =
-        Keys.group(lower) == Keys.group(upper) ? shards.find(lower) : null;
-    if (only != null) {
-      return new RevisionCursor(range(only, lower, upper, reverse), sequence);
-    }
-    Iterator<NavigableMap<byte[], Revision>> each =
-        shards.between(lower, upper, reverse).iterator();
-    return new RevisionCursor(
-        Iterators.concat(Iterators.transform(each, shard -> range(shard, lower, upper, reverse))),
-        sequence);
+  RevisionCursor cursor(byte[] lower, byte[] upper, boolean reverse, long sequence) {
+    return new RevisionCursor(lower, upper, reverse, sequence);
   }
 
   Cursor cursor(long sequence) {
-    return new RevisionCursor(
-        Iterators.concat(
-            Iterators.transform(shards.all().iterator(), shard -> shard.entrySet().iterator())),
-        sequence);
-  }
-
-  private static Iterator<Map.Entry<byte[], Revision>> range(
-      NavigableMap<byte[], Revision> shard, byte[] lower, byte[] upper, boolean reverse) {
-    NavigableMap<byte[], Revision> range = shard.subMap(lower, true, upper, false);
-    return (reverse ? range.descendingMap() : range).entrySet().iterator();
+    return cursor(Keys.LEAST, Keys.PAST_ALL, false, sequence);
   }
 
   private static int sizeOf(byte[] key, byte @Nullable [] value) {
@@ -186,43 +121,69 @@ public final class Memtable {
     return revision;
   }
 
-  private static void addGroup(long[] words, byte[] key) {
-    long hash = Keys.hashOfGroup(Keys.group(key));
-    words[word(hash)] |= bits(hash);
-  }
-
-  private static int word(long hash) {
-    return (int) (hash >>> 32) & (FILTER_WORDS - 1);
-  }
-
-  private static long bits(long hash) {
-    return 1L << hash | 1L << (hash >>> 6) | 1L << (hash >>> 12);
-  }
-
-  private static final class RevisionCursor extends Cursor {
-    private final Iterator<Map.Entry<byte[], Revision>> entries;
+  /** Goes from leaf to leaf by their bounds. */
+  final class RevisionCursor extends Cursor {
+    private final byte[] lower;
+    private final byte[] upper;
+    private final boolean reverse;
     private final long asOf;
+    private CopyOnWriteTree.Leaf leaf;
 
-    RevisionCursor(Iterator<Map.Entry<byte[], Revision>> entries, long asOf) {
-      this.entries = entries;
+    /** The leaf's positions that are in the range and yet to be read. */
+    private int from;
+
+    private int to;
+
+    /** Where the range goes on after this leaf, if it does. */
+    private byte @Nullable [] resume;
+
+    private RevisionCursor(byte[] lower, byte[] upper, boolean reverse, long asOf) {
+      this.lower = lower;
+      this.upper = upper;
+      this.reverse = reverse;
       this.asOf = asOf;
+      leaf = enter(reverse ? upper : lower);
+    }
+
+    private CopyOnWriteTree.Leaf enter(byte[] start) {
+      CopyOnWriteTree.Leaf found = entries.leafAt(start, !reverse);
+      from = found.countBelow(reverse ? lower : start);
+      to = found.countBelow(reverse ? start : upper);
+      byte[] bound = reverse ? found.lower : found.upper;
+      boolean goesOn =
+          bound != null
+              && (reverse
+                  ? from == 0 && Keys.ORDER.compare(bound, lower) > 0
+                  : to == found.size() && Keys.ORDER.compare(bound, upper) < 0);
+      resume = goesOn ? bound : null;
+      return found;
+    }
+
+    /** Whether it is known to have no more entries. */
+    boolean isEmpty() {
+      return from >= to && resume == null;
     }
 
     @Override
     public boolean next() {
-      while (entries.hasNext()) {
-        Map.Entry<byte[], Revision> entry = entries.next();
-        Revision revision = asOf(entry.getValue(), asOf);
-        if (revision != null) {
-          key = entry.getKey();
-          keyLength = key.length;
-          sequence = revision.sequence;
-          data = revision.value == null ? NO_BYTES : revision.value;
-          length = revision.value == null ? DELETED : data.length;
-          return true;
+      while (true) {
+        if (from < to) {
+          int position = reverse ? --to : from++;
+          Revision revision = asOf(leaf.values[position], asOf);
+          if (revision != null) {
+            key = leaf.key(position);
+            keyLength = key.length;
+            sequence = revision.sequence;
+            data = revision.value == null ? NO_BYTES : revision.value;
+            length = revision.value == null ? DELETED : data.length;
+            return true;
+          }
+        } else if (resume != null) {
+          leaf = enter(resume);
+        } else {
+          return false;
         }
       }
-      return false;
     }
   }
 }

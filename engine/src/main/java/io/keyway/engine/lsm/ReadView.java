@@ -163,9 +163,10 @@ public final class ReadView implements AutoCloseable {
       sources.add(overlay.cursor(lower, upper, reverse, overlaySequence));
     }
     for (int i = 0; i < version.generations.size(); i++) {
-      Memtable memtable = version.generations.get(i).memtable(lane);
-      if (memtable.mayHold(lower, upper)) {
-        sources.add(memtable.cursor(lower, upper, reverse, sequence));
+      Memtable.RevisionCursor entries =
+          version.generations.get(i).memtable(lane).cursor(lower, upper, reverse, sequence);
+      if (!entries.isEmpty()) {
+        sources.add(entries);
       }
     }
     return sources;

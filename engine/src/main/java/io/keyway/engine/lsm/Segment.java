@@ -16,8 +16,6 @@ import org.mapdb.SortedTableMap;
  */
 final class Segment {
   private static final int CLOSED = Integer.MIN_VALUE;
-  private static final byte[] LEAST_KEY = new byte[Keys.GROUP_BYTES];
-  private static final byte[] PAST_EVERY_KEY = Keys.start(-1, 0);
 
   private final Folder folder;
   private final SegmentInfo info;
@@ -122,7 +120,7 @@ final class Segment {
   }
 
   Cursor cursor() {
-    return new SegmentCursors.Forward(this, LEAST_KEY, PAST_EVERY_KEY, Walk.WHOLE);
+    return new SegmentCursors.Forward(this, Keys.LEAST, Keys.PAST_ALL, Walk.WHOLE);
   }
 
   Cursor cursor(byte[] lower, byte[] upper, boolean reverse) {
