@@ -7,6 +7,7 @@ import io.keyway.engine.lsm.Batch;
 import io.keyway.engine.lsm.ReadView;
 import io.keyway.engine.lsm.StorageErrors;
 import io.keyway.engine.lsm.Tree;
+import io.keyway.engine.lsm.Worker;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.StoredFormat;
 import io.keyway.engine.store.Cancellation;
@@ -29,6 +30,11 @@ final class Committer {
   /** How many times to spin for the lock, which a commit holds for less time than a park takes. */
   private static final int SPINS = 200;
 
+  /**
+   * By so many reads, a memtable has cost them about as much time as flushing and merging it takes.
+   */
+  private static final int QUIET_READS = 500_000;
+
   private static final Duration CHECK_EVERY = Duration.ofMillis(100);
 
   /** A state and the view of the same commit. The holder must close the view. */
@@ -41,11 +47,28 @@ final class Committer {
   /** The tables whose counts {@link DateRecount} completed on opening, until they are stored. */
   private final Queue<TableLayout> recounted = new ConcurrentLinkedQueue<>();
 
+  /** Flushes the memtable once only readers come, for whom a segment is quicker to search. */
+  private final Worker flusher;
+
+  /** The views taken since the last commit. Updates race, which loses only a few counts. */
+  private long quietReads;
+
   private volatile boolean closed;
   private CommitState head;
 
-  Committer(Tree tree) {
+  Committer(Tree tree, boolean background) {
     this.tree = tree;
+    flusher =
+        new Worker(
+            "keyway-quiet-flush",
+            Duration.ZERO,
+            background,
+            () ->
+                inTurn(
+                    () -> {
+                      tree.flushSoon();
+                      return false;
+                    }));
     try (ReadView view = tree.latest()) {
       head = SystemRecords.load(view, tree.sequence(), recounted::add);
     }
@@ -65,6 +88,9 @@ final class Committer {
   Pinned pinPublished() {
     while (true) {
       CommitState state = published();
+      if (++quietReads == QUIET_READS) {
+        flusher.wake();
+      }
       ReadView view = tree.view(state.sequence());
       if (view != null) {
         return new Pinned(state, view);
@@ -124,6 +150,7 @@ final class Committer {
         });
     Tree.Receipt receipt = tree.commit(batch);
     head = new CommitState(tree.sequence(), receipt, head.schema(), allCounts);
+    quietReads = 0;
     return head;
   }
 
@@ -196,6 +223,7 @@ final class Committer {
 
   void close() {
     closed = true;
+    flusher.close();
     lock.lock();
     try {
       tree.close();

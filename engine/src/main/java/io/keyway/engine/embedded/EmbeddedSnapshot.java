@@ -86,7 +86,7 @@ final class EmbeddedSnapshot implements Snapshot {
     int hash = stored == null ? 0 : Keys.hash(stored);
     CapacityAccounts accounts = guards.accounts();
     accounts.admitRead(layout, layout.primary(), hash, options);
-    Item item = stored == null ? null : layout.get(view, stored);
+    Item item = stored == null ? null : layout.get(view, stored, charges == null);
     if ((stored != null && charges != null && charges.holds(stored))
         || (item == null && !RequestValues.fitsKey(table, table.primary(), key))) {
       // The DynamoDB store answers these without a request.

@@ -56,7 +56,7 @@ public final class EmbeddedStore implements Store {
 
   private EmbeddedStore(Tree tree, Tuning tuning, InstantSource clock, boolean durable) {
     this.tuning = tuning;
-    committer = new Committer(tree);
+    committer = new Committer(tree, tuning.background());
     usage = new UsageKeeper(committer, clock, durable && tuning.background());
     memos = new Memos(committer, SystemRecords.MEMO);
     sequences = new Sequences(new EmbeddedCounters(committer));

@@ -129,6 +129,7 @@ final class MeteredCursor implements ItemCursor {
   @Override
   public void close() {
     ended = true;
+    entries.recycle();
     if (owesPage) {
       chargePage();
     }

@@ -115,7 +115,11 @@ final class TableLayout {
 
   /** The item under a table key, if there is one. */
   @Nullable Item get(ReadView view, byte[] key) {
-    ByteReader value = view.get(key);
+    return get(view, key, false);
+  }
+
+  @Nullable Item get(ReadView view, byte[] key, boolean expected) {
+    ByteReader value = view.get(key, expected);
     return value == null
         ? null
         : new StoredItem(names, primary().shape(), key, value).foundIn(view);

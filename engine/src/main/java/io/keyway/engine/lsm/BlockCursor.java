@@ -1,12 +1,22 @@
 package io.keyway.engine.lsm;
 
 import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
 import java.util.Arrays;
 
 /** Moves among the entries of a block, which {@link BlockWriter} laid out. */
 abstract class BlockCursor extends Cursor {
   /** Keys are copied in whole words, so both buffers have a word to spare. */
   private static final int SLACK = Long.BYTES;
+
+  /** A buffer that holds any usual block. */
+  private static final int USUAL_BYTES = 4096;
+
+  /** Each thread keeps a few such buffers, since a new one was half of what a get allocated. */
+  private static final ThreadLocal<ArrayDeque<byte[]>> SPARE =
+      ThreadLocal.withInitial(ArrayDeque::new);
+
+  private static final int MOST_SPARE = 4;
 
   /** How many entries the block has. */
   int count;
@@ -23,10 +33,21 @@ abstract class BlockCursor extends Cursor {
   final void load(ByteBuffer block) {
     size = block.remaining();
     if (size + SLACK > data.length) {
-      // Most cursors read one block. One that goes on gets room for slightly larger ones.
-      data = new byte[SLACK + (data.length == 0 ? size : size + size / 4)];
+      byte[] spare = size + SLACK <= USUAL_BYTES ? SPARE.get().poll() : null;
+      data = spare != null ? spare : new byte[Math.max(USUAL_BYTES, SLACK + size + size / 4)];
     }
     block.get(0, data, 0, size);
+  }
+
+  @Override
+  public final void recycle() {
+    if (data.length == USUAL_BYTES) {
+      ArrayDeque<byte[]> spare = SPARE.get();
+      if (spare.size() < MOST_SPARE) {
+        spare.push(data);
+      }
+    }
+    data = NO_BYTES;
   }
 
   final boolean isIntact() {

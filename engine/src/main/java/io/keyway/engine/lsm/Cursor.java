@@ -24,6 +24,9 @@ public abstract class Cursor {
   /** Moves to the next entry, if there is one. Not to be called again once there is none. */
   public abstract boolean next();
 
+  /** Lets another cursor have its buffers. It need not be called, and nothing may be after it. */
+  public void recycle() {}
+
   /** A copy of the key. */
   public final byte[] key() {
     return Arrays.copyOf(key, keyLength);

@@ -58,6 +58,13 @@ final class MergeCursor extends Cursor {
     return first < order.length && skipDeleted();
   }
 
+  @Override
+  public void recycle() {
+    for (Cursor source : sources) {
+      source.recycle();
+    }
+  }
+
   private boolean step() {
     if (first < order.length) {
       advanceFirst();

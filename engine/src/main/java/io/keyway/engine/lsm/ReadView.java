@@ -1,6 +1,7 @@
 package io.keyway.engine.lsm;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +52,11 @@ public final class ReadView implements AutoCloseable {
   }
 
   public @Nullable ByteReader get(byte[] key) {
+    return get(key, false);
+  }
+
+  /** If the key is {@code expected} to exist, the last segment's filter is not worth asking. */
+  public @Nullable ByteReader get(byte[] key, boolean expected) {
     Memtable.Revision revision = overlay == null ? null : overlay.find(key, overlaySequence);
     if (revision == null) {
       revision = findInMemory(key);
@@ -59,8 +65,16 @@ public final class ReadView implements AutoCloseable {
       byte[] value = revision.value;
       return value == null ? null : new ByteReader(value, 0, value.length);
     }
-    Cursor entry = findInSegments(key, -1);
-    return entry == null || entry.isDeleted() ? null : entry.value();
+    Cursor entry = findInSegments(key, -1, expected);
+    if (entry == null) {
+      return null;
+    }
+    byte[] value =
+        entry.isDeleted()
+            ? null
+            : Arrays.copyOfRange(entry.data, entry.offset, entry.offset + entry.length);
+    entry.recycle();
+    return value == null ? null : new ByteReader(value, 0, value.length);
   }
 
   /** Whether a key was written after a commit, as of which some view must still be open. */
@@ -69,7 +83,7 @@ public final class ReadView implements AutoCloseable {
     if (revision != null) {
       return revision.sequence > since;
     }
-    Cursor entry = version.flushedSequence > since ? findInSegments(key, since) : null;
+    Cursor entry = version.flushedSequence > since ? findInSegments(key, since, false) : null;
     return entry != null && entry.sequence > since;
   }
 
@@ -83,14 +97,12 @@ public final class ReadView implements AutoCloseable {
     return null;
   }
 
-  private @Nullable Cursor findInSegments(byte[] key, long newerThan) {
-    if (version.segments.isEmpty()) {
-      return null;
-    }
-    long hash = Keys.hashOfKey(key, key.length);
+  private @Nullable Cursor findInSegments(byte[] key, long newerThan, boolean expected) {
+    int filtered = version.segments.size() - (expected ? 1 : 0);
+    long hash = filtered > 0 ? Keys.hashOfKey(key, key.length) : 0;
     for (int i = 0; i < version.segments.size(); i++) {
       Segment segment = version.segments.get(i);
-      if (segment.info().lastSequence() > newerThan && segment.mayHold(hash)) {
+      if (segment.info().lastSequence() > newerThan && (i == filtered || segment.mayHold(hash))) {
         Cursor entry = segment.find(key);
         if (entry != null) {
           version.countDetours(i);

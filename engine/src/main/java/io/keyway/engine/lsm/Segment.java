@@ -90,7 +90,11 @@ final class Segment {
   /** The entry with this key, which may be a tombstone. */
   @Nullable Cursor find(byte[] key) {
     SegmentCursors.Forward cursor = new SegmentCursors.Forward(this, key, key, Walk.BY_KEY);
-    return cursor.seek() && cursor.compareKey(key) == 0 ? cursor : null;
+    if (cursor.seek() && cursor.compareKey(key) == 0) {
+      return cursor;
+    }
+    cursor.recycle();
+    return null;
   }
 
   /**
