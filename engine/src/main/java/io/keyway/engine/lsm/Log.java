@@ -1,8 +1,8 @@
 package io.keyway.engine.lsm;
 
+import com.google.common.base.Strings;
 import io.keyway.engine.model.KeywayException;
 import java.io.IOException;
-import java.util.Locale;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.regex.Pattern;
@@ -44,7 +44,7 @@ final class Log {
   }
 
   static String name(long firstSequence) {
-    return String.format(Locale.ROOT, "%016d%s", firstSequence, SUFFIX);
+    return Strings.padStart(Long.toString(firstSequence), 16, '0') + SUFFIX;
   }
 
   static boolean isLog(String name) {

@@ -1,8 +1,8 @@
 package io.keyway.engine.lsm;
 
+import com.google.common.base.Strings;
 import io.keyway.engine.model.Bytes;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
@@ -38,7 +38,7 @@ record SegmentInfo(
   record Space(long bytes, Map<Long, Long> largestGroups) {}
 
   static String fileName(long number) {
-    return String.format(Locale.ROOT, "%016d.seg", number);
+    return Strings.padStart(Long.toString(number), 16, '0') + ".seg";
   }
 
   static boolean isSegment(String name) {

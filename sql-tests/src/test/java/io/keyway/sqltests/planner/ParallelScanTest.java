@@ -31,8 +31,9 @@ class ParallelScanTest extends WithDatabase {
         .extracting(Thread::getName)
         .contains("keyway-scan");
     assertThat(rows).hasSize(4000).doesNotHaveDuplicates();
-    // A subquery in the filter keeps a scan on one thread.
-    assertThat(rows).isEqualTo(database.query("SELECT s FROM blobs WHERE MOD(s, 2) = (SELECT 0)"));
+    // A function that differs each time keeps a subquery, and so its scan, on one thread.
+    assertThat(rows)
+        .isEqualTo(database.query("SELECT s FROM blobs WHERE MOD(s, 2) = (SELECT FLOOR(RAND()))"));
   }
 
   @Test
@@ -42,5 +43,23 @@ class ParallelScanTest extends WithDatabase {
 
     assertThat(database.query(failsAtTheEnd + " LIMIT 7999")).isEqualTo(all.subList(0, 7999));
     assertFails(() -> database.query(failsAtTheEnd), "22012");
+  }
+
+  @Test
+  void joinsGroupsAndSubqueriesAddUpAcrossThreads() throws SQLException {
+    assertThat(
+            database.query(
+                "SELECT MOD(s, 2), COUNT(*), SUM(s), MIN(s), COUNT(DISTINCT p) FROM blobs GROUP BY 1 ORDER BY 1"))
+        .containsExactly("0 | 4000 | 16004000 | 2 | 2001", "1 | 4000 | 16000000 | 1 | 2001");
+    assertThat(database.query("SELECT p, COUNT(*) FROM blobs GROUP BY p HAVING COUNT(*) > 1"))
+        .containsExactly("0 | 4000");
+    assertThat(
+            database.query(
+                "SELECT COUNT(*), COUNT(a.s), COUNT(b.s) FROM blobs a FULL JOIN blobs b ON b.s = a.s + 5000"))
+        .containsExactly("13000 | 8000 | 8000");
+    assertThat(
+            database.query(
+                "SELECT COUNT(*) FROM blobs a WHERE NOT EXISTS (SELECT 1 FROM blobs b WHERE b.p = a.s AND b.s > 10)"))
+        .containsExactly("4010");
   }
 }
