@@ -29,6 +29,11 @@ final class KeySampler {
   /** Up to this many entries, every one is read. */
   private static final int EXACT_ENTRIES = 20_000;
 
+  private static final int FEW_DELETED = 500;
+
+  /** Merges leave about this many deleted entries at most. */
+  private static final int MOST_DELETED = 500_000;
+
   private static final int SAMPLED_KEYS = 1024;
   private static final int CANDIDATES = 32;
   private static final int COUNTED_PER_CANDIDATE = 2000;
@@ -75,9 +80,17 @@ final class KeySampler {
     return sample.largest() + Math.max(0, count.writes() - sample.taken().writes());
   }
 
-  /** Whether a fifth of the entries have changed between the two counts. */
+  /**
+   * Whether a fifth of the entries have changed between the two counts. A sample also steps over
+   * deleted entries, so those count too, or a queue that is nearly empty would be sampled at each
+   * read.
+   */
   private static boolean isStale(IndexCounts then, IndexCounts now) {
-    return (now.writes() - then.writes()) * 5 >= Math.max(1, then.items());
+    long deleted = Math.min(MOST_DELETED, then.writes() - then.items());
+    long entries =
+        Math.max(1, deleted > FEW_DELETED ? Math.max(deleted, then.items()) : then.items());
+    return (now.writes() - then.writes()) * 5 >= entries
+        || Math.abs(now.items() - then.items()) * 5 >= Math.max(FEW_DELETED, then.items());
   }
 
   private Sample sample(TableLayout layout, IndexLayout index, IndexCounts count) {

@@ -135,7 +135,7 @@ final class ValueCodec {
       if (head >= 0) {
         at += 2 + (head >>> TAG_BITS);
       } else if (bytes[at + 2] >= 0) {
-        at += 3 + ((head & 0x7F | bytes[at + 2] << 7) >>> TAG_BITS);
+        at += 3 + (((head & 0x7F) | (bytes[at + 2] << 7)) >>> TAG_BITS);
       } else {
         break;
       }

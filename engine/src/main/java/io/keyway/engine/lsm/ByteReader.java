@@ -76,7 +76,7 @@ public final class ByteReader {
       return (int) readVarlong();
     }
     position += 2;
-    return first & 0x7F | second << 7;
+    return (first & 0x7F) | (second << 7);
   }
 
   public long readVarlong() {

@@ -134,6 +134,11 @@ public final class Memtable {
 
     private int to;
 
+    private int given;
+
+    @SuppressWarnings("UnusedVariable") // It keeps the compiler from dropping the reads.
+    private int touched;
+
     /** Where the range goes on after this leaf, if it does. */
     private byte @Nullable [] resume;
 
@@ -159,6 +164,16 @@ public final class Memtable {
       return found;
     }
 
+    /**
+     * Touches the leaf's entries in a tight loop, where the processor can wait for many at once.
+     */
+    private void prefetch() {
+      for (int i = from; i < to; i++) {
+        byte[] value = leaf.values[i].value;
+        touched += leaf.key(i).length + (value == null ? 0 : value.length);
+      }
+    }
+
     /** Whether it is known to have no more entries. */
     boolean isEmpty() {
       return from >= to && resume == null;
@@ -168,6 +183,9 @@ public final class Memtable {
     public boolean next() {
       while (true) {
         if (from < to) {
+          if (++given == 2) {
+            prefetch();
+          }
           int position = reverse ? --to : from++;
           Revision revision = asOf(leaf.values[position], asOf);
           if (revision != null) {
@@ -180,6 +198,7 @@ public final class Memtable {
           }
         } else if (resume != null) {
           leaf = enter(resume);
+          given = 1;
         } else {
           return false;
         }

@@ -1,6 +1,5 @@
 package io.keyway.engine.lsm;
 
-import com.google.common.collect.Comparators;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -32,7 +31,8 @@ public final class RangeEstimator {
     this.sizeOfValue = sizeOfValue;
     this.view = view;
     this.from = from;
-    this.lower = Comparators.min(view.pastDeleted(from), upper, Keys.ORDER);
+    byte[] live = view.pastDeleted(from);
+    this.lower = Keys.ORDER.compare(live, upper) < 0 ? live : upper;
     this.upper = upper;
     boolean oneGroup = Keys.group(lower) == Keys.group(upper);
     for (Segment segment : view.version().segments) {

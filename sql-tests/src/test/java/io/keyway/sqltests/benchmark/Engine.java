@@ -41,10 +41,10 @@ public enum Engine {
           "CREATE INDEX by_email ON events (email)");
     }
 
-    /** Of 1,000, 10,000, 100,000 pages and no checkpoints at all, this gave the fastest writes. */
+    /** A load takes 40% longer with its usual 1,000 pages, or with no checkpoints at all. */
     @Override
     List<String> settings() {
-      return List.of("PRAGMA wal_autocheckpoint = " + Integer.getInteger("pages", 100_000));
+      return List.of("PRAGMA wal_autocheckpoint = 100000");
     }
   },
 

@@ -10,6 +10,8 @@ import java.sql.Statement;
 
 /** Work whose time could grow with the square of the rows. The argument is their number. */
 final class Growth {
+  private static final int QUEUE_WARM_UP = 100_000;
+
   private Growth() {}
 
   public static void main(String[] arguments) throws Exception {
@@ -40,19 +42,13 @@ final class Growth {
           "WITH RECURSIVE r (id) AS (SELECT 0 UNION ALL SELECT t.id FROM r JOIN t ON t.parent = r.id) SELECT COUNT(*) FROM r",
           rows + 1);
       sql.execute("CREATE TABLE jobs (queue INTEGER, id INTEGER, PRIMARY KEY (queue, id))");
-      for (int queue = 0; queue < 2; queue++) {
-        double head =
-            queue(
-                db,
-                2 * queue,
-                rows,
-                "SELECT id FROM jobs WHERE queue = ? AND id <= ? ORDER BY id LIMIT 1");
-        double key =
-            queue(db, 2 * queue + 1, rows, "SELECT id FROM jobs WHERE queue = ? AND id = ?");
-        // The first round warms both, and the second's figures replace its own.
-        Fork.report("a queue: insert, read the first, delete", head);
-        Fork.report("the same by key", key);
-      }
+      String head = "SELECT id FROM jobs WHERE queue = ? AND id <= ? ORDER BY id LIMIT 1";
+      String key = "SELECT id FROM jobs WHERE queue = ? AND id = ?";
+      // The first two warm the JVM.
+      queue(db, 1, QUEUE_WARM_UP, head);
+      queue(db, 2, QUEUE_WARM_UP, key);
+      Fork.report("a queue: insert, read the first, delete", queue(db, 3, rows, head));
+      Fork.report("the same by key", queue(db, 4, rows, key));
     }
   }
 

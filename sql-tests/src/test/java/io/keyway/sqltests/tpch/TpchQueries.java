@@ -113,6 +113,8 @@ public final class TpchQueries {
   private static boolean same(String one, String other) {
     Double a = Doubles.tryParse(one);
     Double b = Doubles.tryParse(other);
-    return a == null || b == null ? one.equals(other) : Math.abs(a - b) <= TOLERANCE * Math.abs(a);
+    return (a == null || b == null)
+        ? one.equals(other)
+        : (Math.abs(a - b) <= TOLERANCE * Math.abs(a));
   }
 }

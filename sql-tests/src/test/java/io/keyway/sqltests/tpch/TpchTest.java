@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
  * TPC-H at a small scale, against H2. Its largest tables are long enough to be read in parallel.
  */
 class TpchTest extends WithDatabase {
-  private static final double SCALE = 0.005;
+  private static final double SCALE = 0.01;
 
   @Test
   void everyQueryAgreesWithH2WithAndWithoutIndexes() throws Exception {

@@ -74,7 +74,7 @@ public final class Subquery {
     }
 
     private static boolean alike(@Nullable Object a, @Nullable Object b) {
-      return a == null || b == null ? a == null && b == null : SqlValues.comparable(a, b);
+      return (a == null || b == null) ? (a == null && b == null) : SqlValues.comparable(a, b);
     }
   }
 

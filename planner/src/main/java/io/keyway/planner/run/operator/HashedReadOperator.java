@@ -35,6 +35,7 @@ public final class HashedReadOperator extends Operator {
       List<SqlKind> comparisons,
       CompiledExpressions bounds) {}
 
+  @SuppressWarnings("ArrayRecordComponent") // They are never compared.
   private record Entry(@Nullable Object order, @Nullable Object[] row) {}
 
   /** Without {@code rows}, they did not fit in memory, or their order could not be worked out. */

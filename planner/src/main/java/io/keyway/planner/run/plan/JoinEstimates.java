@@ -4,7 +4,6 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import io.keyway.engine.store.Cancellation;
 import io.keyway.planner.rules.index.CostModel;
@@ -158,7 +157,8 @@ final class JoinEstimates {
     Map<JoinInput, Double> values = new LinkedHashMap<>();
     List<Link> all =
         links.get(input).stream().filter(link -> joined.contains(link.others())).toList();
-    Multiset<@Nullable JoinInput> counts = HashMultiset.create(Lists.transform(all, this::other));
+    Multiset<@Nullable JoinInput> counts = HashMultiset.create();
+    all.forEach(link -> counts.add(other(link)));
     Set<RexNode> equated = new HashSet<>();
     // A value that equals several is counted with the input that shares the most.
     for (Link link :
