@@ -56,7 +56,7 @@ final class Client implements AutoCloseable {
     db = DriverManager.getConnection(engine.url(folder, durability, alone));
     plain = db.createStatement();
     syncsByHand = durability == Engine.Durability.SYNCED && engine == Engine.H2;
-    for (String setting : engine.settings()) {
+    for (String setting : engine.settings(durability)) {
       plain.execute(setting);
     }
   }

@@ -38,13 +38,14 @@ public final class Comparison {
       case "main" ->
           compare(
               "A million rows, microseconds",
-              engines,
+              List.of(Engine.KEYWAY, Engine.SQLITE),
               engine -> Fork.run(Workloads.class, HEAP, engine, ROWS, "reads", "scan", "writes"));
       case "small" ->
           compare(
               "200,000 rows, microseconds",
               engines,
-              engine -> Fork.run(Workloads.class, HEAP, engine, FEWER_ROWS, "reads", "scan"));
+              engine ->
+                  Fork.run(Workloads.class, HEAP, engine, FEWER_ROWS, "reads", "scan", "writes"));
       case "early" ->
           compare(
               "The first two seconds, microseconds",
@@ -53,7 +54,7 @@ public final class Comparison {
       case "latency" ->
           compare(
               "Microseconds",
-              engines,
+              List.of(Engine.KEYWAY, Engine.SQLITE),
               engine -> Fork.run(Workloads.class, HEAP, engine, ROWS, "latency"));
       case "start" -> {
         compare(
@@ -73,7 +74,7 @@ public final class Comparison {
             sizes,
             table(
                 sizes,
-                rows -> Fork.run(Workloads.class, "512m", Engine.KEYWAY, rows, "reads", "scan")),
+                rows -> Fork.run(Workloads.class, "512m", Engine.KEYWAY, rows, "get", "scan")),
             false);
       }
       case "growth" -> {

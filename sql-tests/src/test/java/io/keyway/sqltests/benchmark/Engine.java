@@ -27,7 +27,7 @@ public enum Engine {
     String url(Path folder, Durability durability, boolean alone) {
       return "jdbc:sqlite:"
           + folder.resolve("db")
-          + "?journal_mode=WAL&mmap_size=2147418112&cache_size=-1048576&busy_timeout=60000"
+          + "?journal_mode=WAL&mmap_size=2147418112&busy_timeout=60000"
           + "&jdbc.get_generated_keys=false"
           + (durability == Durability.SYNCED ? "&synchronous=FULL" : "&synchronous=NORMAL")
           + (alone ? "&locking_mode=EXCLUSIVE" : "");
@@ -41,10 +41,15 @@ public enum Engine {
           "CREATE INDEX by_email ON events (email)");
     }
 
-    /** A load takes 40% longer with its usual 1,000 pages, or with no checkpoints at all. */
+    /**
+     * A checkpoint every 400 MB is faster than more of them, or none. A large cache suits a load,
+     * and makes each small commit several times slower.
+     */
     @Override
-    List<String> settings() {
-      return List.of("PRAGMA wal_autocheckpoint = 100000");
+    List<String> settings(Durability durability) {
+      return List.of(
+          "PRAGMA wal_autocheckpoint = 100000",
+          "PRAGMA cache_size = " + (durability == Durability.LOADING ? -1048576 : -2000));
     }
   },
 
@@ -74,7 +79,7 @@ public enum Engine {
 
   /** What a commit must outlast. */
   enum Durability {
-    /** As UNSYNCED, but H2 may delay its writes, without which a load takes it eight minutes. */
+    /** As UNSYNCED, but H2 may delay its writes. */
     LOADING,
     /** A killed process. */
     UNSYNCED,
@@ -92,7 +97,7 @@ public enum Engine {
   abstract List<String> schema();
 
   /** What each connection runs first. */
-  List<String> settings() {
+  List<String> settings(Durability durability) {
     return List.of();
   }
 }

@@ -43,7 +43,7 @@ enum TpchEngine {
     @Override
     String url(Path folder) {
       return Engine.SQLITE.url(folder, Engine.Durability.UNSYNCED, true)
-          + "&temp_store=MEMORY&case_sensitive_like=true";
+          + "&cache_size=-1048576&temp_store=MEMORY&case_sensitive_like=true";
     }
 
     /** A key of one INTEGER is the row id, and a longer one orders the table itself. */

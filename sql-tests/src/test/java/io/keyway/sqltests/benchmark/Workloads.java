@@ -18,8 +18,9 @@ import org.apache.commons.math3.random.Well19937c;
 
 /**
  * Loads one engine's table in a new JVM, and then runs workloads on it in turn. The arguments are
- * the engine, the number of rows, and any of {@code reads}, {@code scan}, {@code writes}, {@code
- * latency} and the name of a {@link Read}, which is timed over its first two seconds.
+ * the engine, the number of rows, and any of {@code reads}, {@code get}, {@code scan}, {@code
+ * writes}, {@code latency} and the name of a {@link Read}, which is timed over its first two
+ * seconds.
  */
 final class Workloads {
   private static final int WRITERS = 16;
@@ -64,7 +65,7 @@ final class Workloads {
       }
       client.check(rows);
       for (Read read : Read.values()) {
-        if (parts.contains("reads")) {
+        if (parts.contains("reads") || (parts.contains("get") && read == Read.GET)) {
           Fork.report(read.title, Timing.ofRead(read.of(client, rows)));
         }
       }

@@ -23,7 +23,7 @@ public final class StatementShape {
   private static final long HEAP = Runtime.getRuntime().maxMemory();
 
   /** No statement is planned in less heap than this for each word, value and comma. */
-  private static final int TOKEN_BYTES = 300;
+  private static final int TOKEN_BYTES = 150;
 
   private static final int MAX_NESTING = 64;
   private static final int MAX_RUN = 25_000;
