@@ -56,17 +56,12 @@ public final class Comparison {
               "Microseconds",
               List.of(Engine.KEYWAY, Engine.SQLITE),
               engine -> Fork.run(Workloads.class, HEAP, engine, ROWS, "latency"));
-      case "start" -> {
-        compare(
-            "Milliseconds",
-            engines,
-            engine -> Map.of("from JVM start to a first row", FirstRow.millis(engine)));
-        print(
-            "Milliseconds",
-            List.of("Keyway"),
-            table(List.of(0), any -> FirstRow.commandLine()),
-            false);
-      }
+      case "start" ->
+          print(
+              "Start",
+              List.of("Milliseconds"),
+              table(List.of(part), any -> FirstRow.millis()),
+              false);
       case "scale" -> {
         List<Integer> sizes = List.of(10_000, ROWS, 10 * ROWS);
         print(
@@ -83,11 +78,11 @@ public final class Comparison {
             "Milliseconds", sizes, table(sizes, rows -> Fork.run(Growth.class, HEAP, rows)), false);
       }
       case "tpch" -> {
-        tpch(0.1, "few", HEAP);
-        tpch(0.1, "all", HEAP);
+        tpch(0.1, "few");
+        tpch(0.1, "all");
       }
       case "tpch1" -> {
-        tpch(1, "few", HEAP);
+        tpch(1, "few");
         print(
             "Scale 1, milliseconds",
             List.of("In 256 MB"),
@@ -113,13 +108,13 @@ public final class Comparison {
   }
 
   /** DuckDB runs first, since the others' answers are checked against its own. */
-  private static void tpch(double scale, String indexes, String heap) throws Exception {
+  private static void tpch(double scale, String indexes) throws Exception {
     Map<String, List<Double>> lines =
         table(
             List.of(TpchEngine.values()),
             engine -> {
-              Fork.run(TpchRun.class, heap, engine, scale, indexes, "load");
-              return Fork.run(TpchRun.class, heap, engine, scale, indexes, "time");
+              Fork.run(TpchRun.class, HEAP, engine, scale, indexes, "load");
+              return Fork.run(TpchRun.class, HEAP, engine, scale, indexes, "time");
             });
     System.out.printf(
         "%n| Scale %s, %s indexes, milliseconds | DuckDB | SQLite | Keyway | SQLite / Keyway |%n|---|---|---|---|---|%n",
