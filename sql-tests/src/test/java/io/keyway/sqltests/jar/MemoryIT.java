@@ -2,7 +2,6 @@ package io.keyway.sqltests.jar;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.collect.ImmutableMap;
 import java.io.File;
 import java.lang.ref.Reference;
 import java.nio.file.Files;
@@ -32,20 +31,25 @@ class MemoryIT {
   /** Each step holds a quarter of a million rows, about 90 MB, or else spills them. */
   private static final String QUARTER = "(SELECT * FROM " + PAIRS + " WHERE n < 250000)";
 
-  /** Each query, and its one value. */
-  private static final Map<String, String> SPILLING =
-      ImmutableMap.of(
-          "SELECT n FROM %s ORDER BY n DESC, pad OFFSET 249990 ROWS", "9 8 7 6 5 4 3 2 1 0",
-          "SELECT COUNT(*) FROM (SELECT DISTINCT pad, n / 2 FROM %s)", "250000",
-          "SELECT SUM(c), COUNT(*) FROM (SELECT COUNT(*) AS c FROM %s GROUP BY MOD(n, 200000), pad)",
-              "250000|200000",
-          "SELECT COUNT(DISTINCT pad || MOD(n, 200000)) FROM %s", "200000",
-          "SELECT COUNT(*), COUNT(x.n) FROM (SELECT * FROM %1$s LIMIT 999999) x FULL JOIN (SELECT n + 1000 AS n, pad FROM %1$s LIMIT 999999) y ON x.n = y.n AND x.pad = y.pad",
-              "251000|250000",
-          "SELECT COUNT(*) FROM (SELECT * FROM %1$s UNION SELECT n + 1000, pad FROM %1$s)",
-              "251000",
-          "SELECT LENGTH(big) FROM (SELECT REPEAT('x', 300000) || n AS big FROM t ORDER BY big DESC LIMIT 2)",
-              "300003 300003");
+  /** Each query, and its rows. */
+  private static final List<Map.Entry<String, String>> SPILLING =
+      List.of(
+          Map.entry(
+              "SELECT n FROM %s ORDER BY n DESC, pad OFFSET 249990 ROWS", "9 8 7 6 5 4 3 2 1 0"),
+          Map.entry("SELECT COUNT(*) FROM (SELECT DISTINCT pad, n / 2 FROM %s)", "250000"),
+          Map.entry(
+              "SELECT SUM(c), COUNT(*) FROM (SELECT COUNT(*) AS c FROM %s GROUP BY MOD(n, 200000), pad)",
+              "250000|200000"),
+          Map.entry("SELECT COUNT(DISTINCT pad || MOD(n, 200000)) FROM %s", "200000"),
+          Map.entry(
+              "SELECT COUNT(*), COUNT(x.n) FROM (SELECT * FROM %1$s LIMIT 999999) x FULL JOIN (SELECT n + 1000 AS n, pad FROM %1$s LIMIT 999999) y ON x.n = y.n AND x.pad = y.pad",
+              "251000|250000"),
+          Map.entry(
+              "SELECT COUNT(*) FROM (SELECT * FROM %1$s UNION SELECT n + 1000, pad FROM %1$s)",
+              "251000"),
+          Map.entry(
+              "SELECT LENGTH(big) FROM (SELECT REPEAT('x', 300000) || n AS big FROM t ORDER BY big DESC LIMIT 2)",
+              "300003 300003"));
 
   private static final List<String> GREEDY =
       List.of(
@@ -73,7 +77,9 @@ class MemoryIT {
   @ValueSource(ints = {0, 45})
   void sortsGroupsAndJoinsSpillAndLeaveNoFile(int hostMegabytes) throws Exception {
     Run run = run(Spills.class, Integer.toString(hostMegabytes));
-    assertThat(run.out().lines()).as(run.err()).containsExactlyElementsOf(SPILLING.values());
+    assertThat(run.out().lines())
+        .as(run.err())
+        .containsExactlyElementsOf(SPILLING.stream().map(Map.Entry::getValue).toList());
     assertThat(folder.resolve("tmp")).isEmptyDirectory();
   }
 
@@ -201,7 +207,7 @@ class MemoryIT {
       try (Connection db = DriverManager.getConnection("jdbc:keyway:mem:host");
           Statement statement = db.createStatement()) {
         Host.fill(statement);
-        for (String sql : SPILLING.keySet()) {
+        for (String sql : SPILLING.stream().map(Map.Entry::getKey).toList()) {
           StringJoiner rows = new StringJoiner(" ");
           for (ResultSet found = statement.executeQuery(sql.formatted(QUARTER)); found.next(); ) {
             rows.add(
@@ -256,7 +262,7 @@ class MemoryIT {
           Statement statement = db.createStatement()) {
         Host.fill(statement);
         Host.report(statement, "INSERT INTO t VALUES " + list(400_000, "(%s, 'x')"));
-        Host.report(statement, "INSERT INTO t VALUES " + list(35_000, "(%s + 1, 'x')"));
+        Host.report(statement, "INSERT INTO t VALUES " + list(70_000, "(%s + 1, 'x')"));
 
         Host.report(statement, "INSERT INTO t VALUES " + list(5_000, "(%s, 'x')"));
         // A short text can have a large plan.

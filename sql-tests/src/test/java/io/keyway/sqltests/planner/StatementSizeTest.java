@@ -171,4 +171,15 @@ class StatementSizeTest extends WithDatabase {
   private static String nested(int depth, String open, String core, String close) {
     return open.repeat(depth) + core + close.repeat(depth);
   }
+
+  @Test
+  void aLongListOfComputedValuesKeepsEachInItsPlace() throws SQLException {
+    database.run(
+        "CREATE TABLE sums (id INTEGER PRIMARY KEY, twice VARCHAR)",
+        IntStream.range(0, 1234)
+            .mapToObj(i -> "(%1$s + 1, 'n' || (2 * (%1$s + 1)))".formatted(i))
+            .collect(joining(", ", "INSERT INTO sums VALUES ", "")));
+    assertThat(database.query("SELECT COUNT(*), SUM(id) FROM sums WHERE twice = 'n' || (2 * id)"))
+        .containsExactly("1234 | 761995");
+  }
 }

@@ -1,55 +1,60 @@
 package io.keyway.sqltests.tpch;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Splitter;
+import com.google.common.io.Resources;
 import io.keyway.sqltests.WithDatabase;
 import io.trino.tpch.TpchTable;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.Statement;
-import java.util.ArrayList;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /**
- * TPC-H at a small scale, against H2. Its largest tables are long enough to be read in parallel.
+ * TPC-H at the scale for which the generator's jar has answers. The largest tables are read in
+ * parallel.
  */
 class TpchTest extends WithDatabase {
-  private static final double SCALE = 0.01;
-
   @Test
-  void everyQueryAgreesWithH2WithAndWithoutIndexes() throws Exception {
-    try (Connection h2 = DriverManager.getConnection("jdbc:h2:mem:");
-        Statement other = h2.createStatement()) {
-      for (TpchTable<?> table : TpchTable.getTables()) {
-        database.run(TpchData.create(table));
-        other.execute(TpchData.create(table));
-        TpchData.insert(connection, table, SCALE);
-        TpchData.insert(h2, table, SCALE);
-      }
-      for (String index : TpchData.ALL_INDEXES) {
-        other.execute(index);
-      }
-      other.execute("ANALYZE");
-      List<List<List<String>>> expected = new ArrayList<>();
-      for (int number = 1; number <= TpchQueries.COUNT; number++) {
-        expected.add(TpchQueries.answer(h2, TpchQueries.plain(number)));
-      }
-      assertThat(expected).filteredOn(List::isEmpty).hasSizeLessThan(3);
-      assertAnswers(expected);
-      for (String index : TpchData.ALL_INDEXES) {
-        database.run(index + " PROJECTION KEYS_ONLY");
-      }
-      assertAnswers(expected);
+  void everyQueryGivesThePublishedAnswerWithAndWithoutIndexes() throws Exception {
+    for (TpchTable<?> table : TpchTable.getTables()) {
+      database.run(TpchData.create(table));
+      TpchData.insert(connection, table, 0.01);
+    }
+    assertAnswers();
+    for (String index : TpchData.ALL_INDEXES) {
+      database.run(index + " PROJECTION KEYS_ONLY");
+    }
+    assertAnswers();
+  }
+
+  private void assertAnswers() throws Exception {
+    for (int number = 1; number <= TpchQueries.COUNT; number++) {
+      List<String> lines =
+          Resources.readLines(
+              Resources.getResource("io/trino/tpch/queries/q" + number + ".result"), UTF_8);
+      List<List<String>> expected =
+          lines.stream()
+              .skip(1)
+              .map(line -> rounded(Splitter.on('|').omitEmptyStrings().splitToList(line)))
+              .toList();
+      assertThat(TpchQueries.answer(connection, TpchQueries.sql(number)))
+          .as("query " + number)
+          .map(TpchTest::rounded)
+          .containsExactlyElementsOf(expected);
     }
   }
 
-  private void assertAnswers(List<List<List<String>>> expected) throws Exception {
-    for (int number = 1; number <= TpchQueries.COUNT; number++) {
-      List<List<String>> found = TpchQueries.answer(connection, TpchQueries.sql(number));
-      assertThat(TpchQueries.agree(number, found, expected.get(number - 1)))
-          .as("query %s gave %s, and H2 %s", number, found, expected.get(number - 1))
-          .isTrue();
-    }
+  /** The answers have their averages to the cent. */
+  private static List<String> rounded(List<String> row) {
+    return row.stream()
+        .map(
+            cell ->
+                cell.matches("-?[\\d.]+")
+                    ? new BigDecimal(cell).setScale(2, RoundingMode.HALF_UP).toString()
+                    : cell.strip())
+        .toList();
   }
 }

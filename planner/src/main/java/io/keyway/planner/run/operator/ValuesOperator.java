@@ -7,16 +7,17 @@ import io.keyway.planner.run.explain.PlanStep;
 import io.keyway.planner.run.expression.Execution;
 import io.keyway.planner.run.expression.Expression;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Rows that the statement itself gives. */
 public final class ValuesOperator extends Operator {
   private final List<List<Expression>> rows;
-  private final @Nullable Operator computed;
+  private final List<Operator> computed;
 
-  /** The expressions may read the one row that {@code computed} gives. */
-  public ValuesOperator(List<List<Expression>> rows, @Nullable Operator computed) {
+  /** The expressions may read the rows that {@code computed} give, one each, as a single row. */
+  public ValuesOperator(List<List<Expression>> rows, List<Operator> computed) {
     this.rows = rows;
     this.computed = computed;
   }
@@ -29,21 +30,26 @@ public final class ValuesOperator extends Operator {
   @Override
   RowCursor rows(Execution execution) {
     @Nullable Object[] shared =
-        computed == null ? Expression.noRow() : computed.readAll(execution).get(0);
+        computed.isEmpty()
+            ? Expression.noRow()
+            : sideBySide(Lists.transform(computed, part -> part.readAll(execution)));
     return RowCursor.of(Lists.transform(rows, row -> Expression.evalAll(row, shared, execution)));
   }
 
   @Override
   public List<@Nullable Object[]> sketch(KnownValues known, String origin, Execution execution) {
-    List<@Nullable Object[]> shared =
-        computed == null
-            ? List.<@Nullable Object[]>of(Expression.noRow())
-            : computed.sketch(known, origin, execution);
+    List<List<@Nullable Object[]>> parts =
+        computed.stream().map(part -> part.sketch(known, origin, execution)).toList();
     List<@Nullable Object[]> sketch = new ArrayList<>();
-    for (int i = 0; i < rows.size() && !shared.isEmpty(); i++) {
-      sketch.add(rows.get(i).stream().map(cell -> known.cell(cell, shared.get(0))).toArray());
+    if (parts.stream().noneMatch(List::isEmpty)) {
+      @Nullable Object[] shared = sideBySide(parts);
+      rows.forEach(row -> sketch.add(row.stream().map(cell -> known.cell(cell, shared)).toArray()));
     }
     return sketch;
+  }
+
+  private static @Nullable Object[] sideBySide(List<List<@Nullable Object[]>> parts) {
+    return parts.stream().flatMap(part -> Arrays.stream(part.get(0))).toArray();
   }
 
   @Override
@@ -51,6 +57,6 @@ public final class ValuesOperator extends Operator {
     return PlanStep.of(
         this,
         rows.size() == 1 ? "1 row of values" : rows.size() + " rows of values",
-        computed == null ? List.of() : List.of(computed.explain(execution)));
+        computed.stream().map(part -> part.explain(execution)).toList());
   }
 }

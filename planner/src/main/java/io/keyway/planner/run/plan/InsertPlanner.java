@@ -1,6 +1,5 @@
 package io.keyway.planner.run.plan;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -39,6 +38,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans an INSERT or an UPSERT: the rows of its source, and how each becomes an item. */
 final class InsertPlanner {
+  /** Calcite's time for a select list grows with the square of its length. */
+  private static final int VALUES_PER_SELECT = 100;
+
   record Planned(Operator source, TableChange change) {}
 
   private final Binder binder;
@@ -160,7 +162,7 @@ final class InsertPlanner {
             columns, values(List.of(Collections.nCopies(columns.size(), byDefault)), columns));
   }
 
-  /** Literals and parameters skip Calcite. All other values share one SELECT. */
+  /** Literals and parameters skip Calcite. The other values share a few SELECTs. */
   private Operator values(List<List<SqlNode>> rows, List<Column> columns) {
     List<SqlNode> computed = new ArrayList<>();
     List<@Nullable RexNode> plain = new ArrayList<>();
@@ -176,14 +178,17 @@ final class InsertPlanner {
         }
       }
     }
-    Binder.Query query =
-        computed.isEmpty() ? null : binder.query(Binder.select(computed, null, null));
+    List<Binder.Query> queries =
+        Lists.partition(computed, VALUES_PER_SELECT).stream()
+            .map(part -> binder.query(Binder.select(part, null, null)))
+            .toList();
     List<Expression> cells = new ArrayList<>();
     int field = 0;
     for (RexNode node : plain) {
       Column column = columns.get(cells.size() % columns.size());
       if (node == null) {
-        ColumnType type = requireNonNull(query).columns().get(field).type();
+        ColumnType type =
+            queries.get(field / VALUES_PER_SELECT).columns().get(field % VALUES_PER_SELECT).type();
         cells.add(AssignmentTarget.typed(Expression.column(field++), type, column));
       } else {
         Expression value = operators.compiler().compile(node);
@@ -197,7 +202,7 @@ final class InsertPlanner {
         columns.isEmpty()
             ? List.of(List.of())
             : Lists.partition(cells, columns.size()).stream().map(List::copyOf).toList(),
-        query == null ? null : operators.query(query.rel()));
+        queries.stream().map(query -> operators.query(query.rel())).toList());
   }
 
   private void requireAssignable(SqlInsert insert, List<SqlNode> values, List<Column> columns) {

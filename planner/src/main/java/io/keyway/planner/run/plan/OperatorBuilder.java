@@ -158,7 +158,7 @@ final class OperatorBuilder {
           values.getTuples().stream()
               .map(row -> compiler.compile(List.<RexNode>copyOf(row)))
               .toList(),
-          null);
+          List.of());
     }
     if (rel instanceof TableScan scan) {
       return unstored(scan, List.of());
