@@ -44,7 +44,10 @@ class GeneratedKeysTest {
 
   @AfterEach
   void close() throws SQLException {
-    database.close();
+    // A test is skipped before it opens one, if its server is not installed.
+    if (database != null) {
+      database.close();
+    }
   }
 
   private static List<String> keys(Statement statement) throws SQLException {
