@@ -14,13 +14,27 @@ import org.apache.calcite.avatica.AvaticaStatement;
 import org.jspecify.annotations.Nullable;
 
 /** A forward-only result, read from its cursor one row at a time. */
-final class KeywayResultSet extends LabelledResultSet {
+final class KeywayResultSet extends LabelledResultSet implements Cloneable {
   private final RowReader reader;
 
   KeywayResultSet(AvaticaStatement statement, RowReader reader) throws SQLException {
     super(statement, reader);
     this.reader = reader;
     execute2(reader, columnMetaDataList);
+  }
+
+  /**
+   * A new result set on the same reader, from one that was never read. Avatica's constructor makes
+   * a Calendar, which took a tenth of a get.
+   */
+  KeywayResultSet copy() throws SQLException {
+    try {
+      KeywayResultSet copy = (KeywayResultSet) clone();
+      copy.setFetchSize(statement.getFetchSize());
+      return copy;
+    } catch (CloneNotSupportedException e) {
+      throw new AssertionError(e);
+    }
   }
 
   /** Avatica calls this to give a metadata result its cursor, which this one has already. */

@@ -26,6 +26,10 @@ final class StatementState {
   private final StatementRunner runner;
   private List<ResultColumn> columns = List.of();
   private @Nullable RowReader reader;
+
+  /** Never given out: each result set is a copy of it. */
+  private @Nullable KeywayResultSet unread;
+
   private @Nullable KeywayResultSet keys;
   private int maxFieldSize;
 
@@ -53,12 +57,13 @@ final class StatementState {
   /** Opens a result set on the runner's cursor. The last reader is reused if the columns match. */
   KeywayResultSet open(AvaticaStatement statement, List<ResultColumn> resultColumns)
       throws SQLException {
-    if (reader == null || !columns.equals(resultColumns)) {
+    if (reader == null || unread == null || !columns.equals(resultColumns)) {
       columns = resultColumns;
       reader = new RowReader(Signatures.of("", columns, List.of()), runner);
+      unread = new KeywayResultSet(statement, reader);
     }
     reader.reset(maxFieldSize);
-    return new KeywayResultSet(statement, reader);
+    return unread.copy();
   }
 
   /** Opens a result set of the last execution's generated keys. It is empty if there are none. */

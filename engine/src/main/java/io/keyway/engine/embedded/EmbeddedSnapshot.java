@@ -72,6 +72,11 @@ final class EmbeddedSnapshot implements Snapshot {
   }
 
   @Override
+  public long version() {
+    return ownWrites.isEmpty() ? state.sequence() : -1;
+  }
+
+  @Override
   public @Nullable Item get(Table table, List<Value> key, ReadOptions options) {
     TableLayout layout = layout(table);
     if (key.size() != layout.primary().shape().keyTypes().size()) {

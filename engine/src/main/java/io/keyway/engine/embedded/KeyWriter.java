@@ -77,7 +77,7 @@ final class KeyWriter {
 
   /** Writes UTF-8. A lone surrogate, possible only in a bound, sorts as in {@link KeyOrder}. */
   private void addString(String text) {
-    for (int i = 0; i < text.length(); ) {
+    for (int i = out.writePlainAscii(text); i < text.length(); ) {
       int c = text.codePointAt(i);
       i += Character.charCount(c);
       if (c < 0x80) {

@@ -127,7 +127,7 @@ final class TableWrites {
 
   /** Whether the table is left with fewer items and fewer bytes. */
   boolean shrinksTable() {
-    IndexCounts change = differences().get(0);
+    IndexCounts change = differences.get(0);
     return change.items() < 0 && change.bytes() < 0;
   }
 }

@@ -6,8 +6,6 @@ import java.util.Arrays;
 
 /** Moves among the entries of a block, which {@link BlockWriter} laid out. */
 abstract class BlockCursor extends Cursor {
-  /** Keys are copied in whole words, so both buffers have a word to spare. */
-  private static final int SLACK = Long.BYTES;
 
   /** A buffer that holds any usual block. */
   private static final int USUAL_BYTES = 4096;
@@ -30,13 +28,13 @@ abstract class BlockCursor extends Cursor {
   private int copiedFrom;
 
   /** Copies a block over the last. The current key stays. */
-  final void load(ByteBuffer block) {
-    size = block.remaining();
-    if (size + SLACK > data.length) {
-      byte[] spare = size + SLACK <= USUAL_BYTES ? SPARE.get().poll() : null;
-      data = spare != null ? spare : new byte[Math.max(USUAL_BYTES, SLACK + size + size / 4)];
+  final void load(ByteBuffer source, int from, int bytes) {
+    size = bytes;
+    if (size > data.length) {
+      byte[] spare = size <= USUAL_BYTES ? SPARE.get().poll() : null;
+      data = spare != null ? spare : new byte[Math.max(USUAL_BYTES, size + size / 4)];
     }
-    block.get(0, data, 0, size);
+    source.get(from, data, 0, size);
   }
 
   @Override
@@ -98,17 +96,17 @@ abstract class BlockCursor extends Cursor {
   private void readKey(ByteReader in, int shared, int base) {
     int rest = in.readVarint();
     keyLength = shared + rest;
-    if (keyLength + SLACK > key.length) {
-      key = new byte[keyLength + 32];
+    if (keyLength > key.length) {
+      key = new byte[keyLength + 16];
       copiedLength = 0;
     }
     // Going forward, each key shares no more with its base than the last did.
     if (base != copiedFrom || shared > copiedLength) {
-      Keys.copyWords(data, base, key, 0, shared);
+      System.arraycopy(data, base, key, 0, shared);
     }
     copiedFrom = base;
     copiedLength = shared;
-    Keys.copyWords(data, in.take(rest), key, shared, rest);
+    System.arraycopy(data, in.take(rest), key, shared, rest);
   }
 
   private int shortAt(int position) {

@@ -2,9 +2,9 @@ package io.keyway.engine.lsm;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.Iterator;
+import java.util.Arrays;
 import java.util.Objects;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.mapdb.volume.Volume;
 
 /**
@@ -25,16 +25,17 @@ final class BlockIndex {
 
   private static final int PAGE_SIZE_AT = 32;
 
-  private final Volume volume;
+  private final MappedVolume volume;
   private final long start;
-  private final long summary;
   private final int blocks;
 
-  BlockIndex(Volume volume, long start, int blocks) {
+  /** Copied to the heap by the first search. A race only repeats that. */
+  private volatile long @Nullable [] summary;
+
+  BlockIndex(MappedVolume volume, long start, int blocks) {
     this.volume = volume;
     this.start = start;
     this.blocks = blocks;
-    summary = start + (long) blocks * ENTRY_BYTES;
   }
 
   static long bytes(int blocks) {
@@ -76,12 +77,14 @@ final class BlockIndex {
   }
 
   /** The number of the first block whose last key is at least this one. There must be one. */
-  int find(byte[] key) throws IOException {
+  int find(byte[] key) {
+    long[] groups = summary();
+    long group = Keys.group(key);
     int low = 0;
-    int high = blocks / RUN;
+    int high = groups.length;
     while (low < high) {
       int run = (low + high) >>> 1;
-      if (endsBefore(run * RUN + RUN - 1, summary + (long) run * Long.BYTES, key)) {
+      if (endsBefore(run * RUN + RUN - 1, groups[run], key, group)) {
         low = run + 1;
       } else {
         high = run;
@@ -91,7 +94,7 @@ final class BlockIndex {
     high = Math.min(low + RUN, blocks) - 1;
     while (low < high) {
       int block = (low + high) >>> 1;
-      if (endsBefore(block, entry(block), key)) {
+      if (endsBefore(block, volume.longAt(entry(block)), key, group)) {
         low = block + 1;
       } else {
         high = block;
@@ -100,37 +103,33 @@ final class BlockIndex {
     return low;
   }
 
-  /** The blocks, onwards or backwards, from the one with this number. */
-  Iterator<Supplier<ByteBuffer>> blocksFrom(int first, boolean reverse) {
-    return new Iterator<>() {
-      private int next = first;
-
-      @Override
-      public boolean hasNext() {
-        return next >= 0 && next < blocks;
-      }
-
-      @Override
-      public Supplier<ByteBuffer> next() {
-        long place = place(Objects.checkIndex(next, blocks));
-        next += reverse ? -1 : 1;
-        return Nodes.blockAt(volume.getDataInput(place >>> DISTANCE_BITS, -1));
-      }
-    };
+  /** Copies a block to a cursor's buffer. */
+  void load(int block, BlockCursor target) {
+    long position = place(Objects.checkIndex(block, blocks)) >>> DISTANCE_BITS;
+    Nodes.loadBlock(volume.sliceAt(position), volume.offsetInSlice(position), target);
   }
 
-  private boolean endsBefore(int block, long groupAt, byte[] key) throws IOException {
-    long group = volume.getLong(groupAt);
-    if (group != Keys.group(key)) {
-      return Long.compareUnsigned(group, Keys.group(key)) < 0;
+  private long[] summary() {
+    long[] groups = summary;
+    if (groups == null) {
+      groups = new long[blocks / RUN];
+      Arrays.setAll(groups, run -> volume.longAt(entry(blocks) + (long) run * Long.BYTES));
+      summary = groups;
+    }
+    return groups;
+  }
+
+  private boolean endsBefore(int block, long lastGroup, byte[] key, long group) {
+    if (lastGroup != group) {
+      return lastGroup + Long.MIN_VALUE < group + Long.MIN_VALUE;
     }
     long place = place(block);
     long keyAt = (place >>> DISTANCE_BITS) - (place & ((1 << DISTANCE_BITS) - 1));
-    return Keys.ORDER.compare(Nodes.keyAt(volume.getDataInput(keyAt, -1)), key) < 0;
+    return Nodes.isKeyBelow(volume.sliceAt(keyAt), volume.offsetInSlice(keyAt), key);
   }
 
   private long place(int block) {
-    return volume.getLong(entry(block) + Long.BYTES);
+    return volume.longAt(entry(block) + Long.BYTES);
   }
 
   private long entry(int block) {

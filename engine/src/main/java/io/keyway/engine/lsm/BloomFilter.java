@@ -1,7 +1,6 @@
 package io.keyway.engine.lsm;
 
 import java.io.IOException;
-import org.mapdb.volume.Volume;
 
 /**
  * A segment's Bloom filter of keys and groups, probed directly in the mapped file. Each hash
@@ -67,16 +66,16 @@ final class BloomFilter {
   }
 
   /** False only if the hash was never added. A damaged line rules nothing out. */
-  static boolean mayHold(Volume volume, long offset, int lines, long hash) {
+  static boolean mayHold(MappedVolume volume, long offset, int lines, long hash) {
     long start = offset + (long) line(hash, lines) * LINE_BYTES;
     long check = CHECK_SEED;
     long missing = 0;
     for (int word = 0; word < WORDS; word++) {
-      long bits = volume.getLong(start + (long) word * Long.BYTES);
+      long bits = volume.longAt(start + (long) word * Long.BYTES);
       missing |= bit(hash, word) & ~bits;
       check = Long.rotateLeft(check, 1) ^ bits;
     }
-    return missing == 0 || check != volume.getLong(start + WORDS * Long.BYTES);
+    return missing == 0 || check != volume.longAt(start + WORDS * Long.BYTES);
   }
 
   private static int line(long hash, int lines) {

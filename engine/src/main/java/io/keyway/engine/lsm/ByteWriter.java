@@ -61,9 +61,10 @@ public final class ByteWriter {
 
   /** Overwrites four bytes already written. */
   public void setInt(int position, int value) {
-    for (int i = 0; i < Integer.BYTES; i++) {
-      bytes[position + i] = (byte) (value >>> (24 - 8 * i));
-    }
+    bytes[position] = (byte) (value >>> 24);
+    bytes[position + 1] = (byte) (value >>> 16);
+    bytes[position + 2] = (byte) (value >>> 8);
+    bytes[position + 3] = (byte) value;
   }
 
   public void writeLong(long value) {
@@ -94,6 +95,21 @@ public final class ByteWriter {
   public void writeSized(byte[] source) {
     writeVarint(source.length);
     write(source);
+  }
+
+  /**
+   * Writes text up to its first character that is 0, 1 or beyond ASCII, and returns how many that
+   * is.
+   */
+  public int writePlainAscii(String text) {
+    int length = text.length();
+    reserve(length);
+    int count = 0;
+    for (char c; count < length && (c = text.charAt(count)) > 1 && c < 0x80; count++) {
+      bytes[size + count] = (byte) c;
+    }
+    size += count;
+    return count;
   }
 
   public void writeString(String text) {

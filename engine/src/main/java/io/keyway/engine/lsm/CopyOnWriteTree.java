@@ -169,6 +169,11 @@ final class CopyOnWriteTree {
   /** Set after each write, changed or not, which orders the write before the writer's next read. */
   private volatile Node root = EMPTY;
 
+  @SuppressWarnings("ReferenceEquality") // Every write replaces the first leaf.
+  boolean isUntouched() {
+    return root == EMPTY;
+  }
+
   Memtable.@Nullable Revision get(byte[] key) {
     Leaf leaf = leafAt(key, true);
     int position = leaf.size() == 0 ? -1 : leaf.positionOf(key, hashOf(key));

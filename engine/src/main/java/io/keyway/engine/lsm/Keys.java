@@ -23,9 +23,6 @@ public final class Keys {
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
-
   private Keys() {}
 
   public static int space(byte[] key) {
@@ -33,12 +30,16 @@ public final class Keys {
   }
 
   static long group(byte[] key) {
-    return (long) LONGS.get(key, 0);
+    return word(key, 0);
+  }
+
+  static long word(byte[] key, int at) {
+    return (long) LONGS.get(key, at);
   }
 
   /** A key's last eight bytes. */
   static long tail(byte[] key) {
-    return (long) WORDS.get(key, key.length - Long.BYTES);
+    return word(key, key.length - Long.BYTES);
   }
 
   /** Compares unsigned, eight bytes at a time. On short keys this beats the JDK's comparison. */
@@ -58,13 +59,6 @@ public final class Keys {
       }
     }
     return aLength - bLength;
-  }
-
-  /** Copies whole words, so up to seven bytes too many. On short keys this beats an exact copy. */
-  static void copyWords(byte[] source, int from, byte[] target, int to, int length) {
-    for (int at = 0; at < length; at += Long.BYTES) {
-      WORDS.set(target, to + at, (long) WORDS.get(source, from + at));
-    }
   }
 
   /** A key's second four bytes, which hold the hash of its partition key. */

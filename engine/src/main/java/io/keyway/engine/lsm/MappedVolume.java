@@ -18,6 +18,19 @@ final class MappedVolume extends ByteBufferVol {
     length = mapping.slices().stream().mapToLong(ByteBuffer::limit).sum();
   }
 
+  /** The slice that holds a position. No page, and no eight aligned bytes, span two. */
+  ByteBuffer sliceAt(long position) {
+    return slices[(int) (position >>> sliceShift)];
+  }
+
+  int offsetInSlice(long position) {
+    return (int) position & sliceSizeModMask;
+  }
+
+  long longAt(long position) {
+    return sliceAt(position).getLong(offsetInSlice(position));
+  }
+
   /** Unmaps the file. Reading it at the same moment would crash the JVM. */
   @Override
   public void close() {

@@ -88,6 +88,10 @@ public final class Memtable {
     return entries.get(key) != null;
   }
 
+  boolean isEmpty() {
+    return entries.isUntouched();
+  }
+
   long count() {
     return count;
   }

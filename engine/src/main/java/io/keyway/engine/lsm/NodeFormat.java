@@ -38,7 +38,10 @@ abstract class NodeFormat<T> extends GroupSerializerObjectArray<T> {
 
     @Override
     public byte[] deserialize(DataInput2 in, int available) throws IOException {
-      return Nodes.keyAt(in);
+      DataInput2.ByteBuffer mapped = (DataInput2.ByteBuffer) in;
+      byte[] key = new byte[in.readUnsignedShort()];
+      mapped.buf.get(mapped.pos, key);
+      return key;
     }
 
     @Override
@@ -55,9 +58,12 @@ abstract class NodeFormat<T> extends GroupSerializerObjectArray<T> {
       out.write(bytes);
     }
 
+    /** Reads the block lazily, since MapDB's iterators also load the neighbouring nodes. */
     @Override
     public Supplier<ByteBuffer> deserialize(DataInput2 in, int available) {
-      return Nodes.blockAt(in);
+      DataInput2.ByteBuffer mapped = (DataInput2.ByteBuffer) in;
+      return () ->
+          mapped.buf.slice(mapped.pos + Integer.BYTES, Nodes.blockLength(mapped.buf, mapped.pos));
     }
   }
 }

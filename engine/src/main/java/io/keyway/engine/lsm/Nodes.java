@@ -1,10 +1,7 @@
 package io.keyway.engine.lsm;
 
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Objects;
-import java.util.function.Supplier;
-import org.mapdb.DataInput2;
 
 /**
  * Reads a mapped node's key or block, as {@link NodeFormat} wrote it. Lengths are bounds-checked,
@@ -16,19 +13,29 @@ final class Nodes {
 
   private Nodes() {}
 
-  static byte[] keyAt(DataInput2 in) throws IOException {
-    DataInput2.ByteBuffer mapped = (DataInput2.ByteBuffer) in;
-    byte[] key = new byte[in.readUnsignedShort()];
-    mapped.buf.get(mapped.pos, key);
-    return key;
+  /** Whether the key at an offset is below another of the same group. */
+  static boolean isKeyBelow(ByteBuffer page, int offset, byte[] other) {
+    int length = page.getChar(offset);
+    int start = offset + Short.BYTES;
+    int shared = Math.min(length, other.length);
+    int at = Keys.GROUP_BYTES;
+    while (at + Long.BYTES <= shared && page.getLong(start + at) == Keys.word(other, at)) {
+      at += Long.BYTES;
+    }
+    for (; at < shared; at++) {
+      int difference = Byte.compareUnsigned(page.get(start + at), other[at]);
+      if (difference != 0) {
+        return difference < 0;
+      }
+    }
+    return length < other.length;
   }
 
-  /** Reads the block lazily, since MapDB's iterators also load the neighbouring nodes. */
-  static Supplier<ByteBuffer> blockAt(DataInput2 in) {
-    DataInput2.ByteBuffer mapped = (DataInput2.ByteBuffer) in;
-    return () ->
-        mapped.buf.slice(
-            mapped.pos + Integer.BYTES,
-            Objects.checkIndex(mapped.buf.getInt(mapped.pos), MAX_PAGE_BYTES));
+  static void loadBlock(ByteBuffer page, int offset, BlockCursor target) {
+    target.load(page, offset + Integer.BYTES, blockLength(page, offset));
+  }
+
+  static int blockLength(ByteBuffer page, int offset) {
+    return Objects.checkIndex(page.getInt(offset), MAX_PAGE_BYTES);
   }
 }

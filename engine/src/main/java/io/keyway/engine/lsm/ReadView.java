@@ -175,9 +175,10 @@ public final class ReadView implements AutoCloseable {
       sources.add(overlay.cursor(lower, upper, reverse, overlaySequence));
     }
     for (int i = 0; i < version.generations.size(); i++) {
+      Memtable memtable = version.generations.get(i).memtable(lane);
       Memtable.RevisionCursor entries =
-          version.generations.get(i).memtable(lane).cursor(lower, upper, reverse, sequence);
-      if (!entries.isEmpty()) {
+          memtable.isEmpty() ? null : memtable.cursor(lower, upper, reverse, sequence);
+      if (entries != null && !entries.isEmpty()) {
         sources.add(entries);
       }
     }

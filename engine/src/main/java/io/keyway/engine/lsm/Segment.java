@@ -89,7 +89,7 @@ final class Segment {
 
   /** The entry with this key, which may be a tombstone. */
   @Nullable Cursor find(byte[] key) {
-    SegmentCursors.Forward cursor = new SegmentCursors.Forward(this, key, key, Walk.BY_KEY);
+    SegmentCursors.Forward cursor = new SegmentCursors.Forward(this, key, key);
     if (cursor.seek() && cursor.compareKey(key) == 0) {
       return cursor;
     }
@@ -124,37 +124,27 @@ final class Segment {
   }
 
   Cursor cursor() {
-    return new SegmentCursors.Forward(this, Keys.LEAST, Keys.PAST_ALL, Walk.WHOLE);
+    return new SegmentCursors.Whole(this);
   }
 
   Cursor cursor(byte[] lower, byte[] upper, boolean reverse) {
     return reverse
         ? new SegmentCursors.Backward(this, lower, upper)
-        : new SegmentCursors.Forward(this, lower, upper, Walk.BY_KEY);
+        : new SegmentCursors.Forward(this, lower, upper);
   }
 
-  /** How blocks are walked. MapDB's bounded descending iterator repeats a node, so is not used. */
-  enum Walk {
-    BY_KEY,
-    BACKWARDS,
-    WHOLE
-  }
-
-  /** The blocks from the first whose last key is at least this one. Only for {@link #read}. */
-  Iterator<Supplier<ByteBuffer>> blocksFrom(byte[] key, Walk walk) {
+  /** All the blocks, as MapDB finds them. Only for {@link #read(Iterator, BlockCursor)}. */
+  Iterator<Supplier<ByteBuffer>> blocks() {
     enter();
     try {
       requireWhole();
-      if (walk != Walk.WHOLE) {
-        return blockIndex.blocksFrom(blockIndex.find(key), walk == Walk.BACKWARDS);
-      }
       SortedTableMap<byte[], Supplier<ByteBuffer>> opened = table;
       if (opened == null) {
         // Opening touches every page, so it waits for the first merge. A race only repeats it.
         opened = SortedTableMap.open(volume, NodeFormat.KEYS, NodeFormat.BLOCKS);
         table = opened;
       }
-      return opened.valueIterator(key, true, null, false);
+      return opened.valueIterator(Keys.LEAST, true, null, false);
     } catch (KeywayException e) {
       throw e;
     } catch (Exception | InternalError e) {
@@ -171,30 +161,66 @@ final class Segment {
     try {
       requireWhole();
       return Keys.ORDER.compare(key, lastKey) >= 0 ? info.blocks() - 1 : blockIndex.find(key);
-    } catch (IOException | IndexOutOfBoundsException | InternalError e) {
+    } catch (IndexOutOfBoundsException | InternalError e) {
       throw damaged("its index of blocks cannot be read", e);
     } finally {
       leave();
     }
   }
 
-  void read(int block, BlockCursor target) {
-    read(blockIndex.blocksFrom(block, false), target);
+  /** Reads the first block whose last key is at least this one, and returns its number. */
+  int readAt(byte[] key, BlockCursor target) {
+    int block;
+    enter();
+    try {
+      requireWhole();
+      block = blockIndex.find(key);
+      blockIndex.load(block, target);
+    } catch (IndexOutOfBoundsException | InternalError e) {
+      throw unreadable(e);
+    } finally {
+      leave();
+    }
+    requireIntact(target);
+    return block;
   }
 
-  /** Copies the next block to a cursor's buffer, and verifies it. */
+  /** Copies a block to a cursor's buffer, and verifies it. */
+  void read(int block, BlockCursor target) {
+    enter();
+    try {
+      requireWhole();
+      blockIndex.load(block, target);
+    } catch (IndexOutOfBoundsException | InternalError e) {
+      throw unreadable(e);
+    } finally {
+      leave();
+    }
+    requireIntact(target);
+  }
+
+  /** The same for the next of {@link #blocks}. */
   void read(Iterator<Supplier<ByteBuffer>> blocks, BlockCursor target) {
     enter();
     try {
       requireWhole();
-      target.load(blocks.next().get());
+      ByteBuffer block = blocks.next().get();
+      target.load(block, 0, block.remaining());
     } catch (KeywayException e) {
       throw e;
     } catch (Exception | InternalError e) {
-      throw damaged("a block cannot be read", e);
+      throw unreadable(e);
     } finally {
       leave();
     }
+    requireIntact(target);
+  }
+
+  private KeywayException unreadable(Throwable cause) {
+    return damaged("a block cannot be read", cause);
+  }
+
+  private void requireIntact(BlockCursor target) {
     if (!target.isIntact()) {
       throw damaged("a block fails its checksum", null);
     }
@@ -226,7 +252,7 @@ final class Segment {
   }
 
   private long readTail() {
-    return volume.getLong(volume.length() - Long.BYTES);
+    return volume.longAt(volume.length() - Long.BYTES);
   }
 
   private KeywayException damaged(String reason, @Nullable Throwable cause) {

@@ -11,16 +11,43 @@ import org.jspecify.annotations.Nullable;
  * which do have one, must enclose the key sought, or the segment is reported as damaged.
  */
 final class SegmentCursors {
+  private static final int NO_BLOCK = -1;
+
   private SegmentCursors() {}
+
+  /** Every entry, from the blocks that MapDB's iterator gives. */
+  static final class Whole extends BlockCursor {
+    private final Segment segment;
+    private @Nullable Iterator<Supplier<ByteBuffer>> blocks;
+    private int at;
+
+    Whole(Segment segment) {
+      this.segment = segment;
+    }
+
+    @Override
+    public boolean next() {
+      if (at == count) {
+        if (compareKey(segment.lastKey()) >= 0) {
+          return false;
+        }
+        blocks = blocks == null ? segment.blocks() : blocks;
+        segment.read(blocks, this);
+        segment.require(followsKey());
+        start();
+        at = 0;
+      }
+      moveTo(at++);
+      return true;
+    }
+  }
 
   /** Entries from {@code lower} up to but not including {@code upper}. */
   static final class Forward extends BlockCursor {
     private final Segment segment;
     private final byte[] lower;
     private final byte[] upper;
-    private @Nullable Iterator<Supplier<ByteBuffer>> blocks;
-
-    private final Segment.Walk walk;
+    private int block = NO_BLOCK;
 
     /** The position in the block of the next entry to return. */
     private int at;
@@ -28,8 +55,7 @@ final class SegmentCursors {
     /** Whether the rest of the block is known to be within the range. */
     private boolean within;
 
-    Forward(Segment segment, byte[] lower, byte[] upper, Segment.Walk walk) {
-      this.walk = walk;
+    Forward(Segment segment, byte[] lower, byte[] upper) {
       this.segment = segment;
       this.lower = lower;
       this.upper = upper;
@@ -37,14 +63,14 @@ final class SegmentCursors {
 
     @Override
     public boolean next() {
-      if (blocks == null) {
+      if (block == NO_BLOCK) {
         return seek() && compareKey(upper) < 0;
       }
       if (at == count) {
         if (compareKey(segment.lastKey()) >= 0) {
           return false;
         }
-        segment.read(blocks, this);
+        segment.read(++block, this);
         segment.require(followsKey());
         start();
         moveTo(count - 1);
@@ -60,8 +86,7 @@ final class SegmentCursors {
       if (Keys.ORDER.compare(lower, segment.lastKey()) > 0) {
         return false;
       }
-      blocks = segment.blocksFrom(lower, walk);
-      segment.read(blocks, this);
+      block = segment.readAt(lower, this);
       start();
       segment.require(compareKey(lower) < 0);
       at = search(lower);
@@ -76,7 +101,7 @@ final class SegmentCursors {
     private final Segment segment;
     private final byte[] lower;
     private final byte[] upper;
-    private @Nullable Iterator<Supplier<ByteBuffer>> blocks;
+    private int block = NO_BLOCK;
 
     /** The position in the block of the entry last returned. */
     private int at;
@@ -89,8 +114,8 @@ final class SegmentCursors {
 
     @Override
     public boolean next() {
-      if (blocks == null) {
-        blocks = seek();
+      if (block == NO_BLOCK) {
+        seek();
       }
       if (at == 0) {
         start();
@@ -99,7 +124,7 @@ final class SegmentCursors {
           return false;
         }
         byte[] fence = key();
-        segment.read(blocks, this);
+        segment.read(--block, this);
         start();
         at = count - 1;
         moveTo(at);
@@ -110,17 +135,15 @@ final class SegmentCursors {
       return compareKey(lower) >= 0;
     }
 
-    private Iterator<Supplier<ByteBuffer>> seek() {
+    private void seek() {
       boolean inside = Keys.ORDER.compare(upper, segment.lastKey()) <= 0;
       byte[] target = inside ? upper : segment.lastKey();
-      Iterator<Supplier<ByteBuffer>> found = segment.blocksFrom(target, Segment.Walk.BACKWARDS);
-      segment.read(found, this);
+      block = segment.readAt(target, this);
       start();
       segment.require(compareKey(target) < 0);
       at = search(target);
       segment.require(at < count);
       at += inside ? 0 : 1;
-      return found;
     }
   }
 }

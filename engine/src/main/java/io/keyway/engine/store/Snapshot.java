@@ -20,6 +20,13 @@ import org.jspecify.annotations.Nullable;
 public interface Snapshot extends AutoCloseable {
   Catalog catalog();
 
+  /**
+   * A number that two snapshots of a store share only if they hold the same; -1 if there is none.
+   */
+  default long version() {
+    return -1;
+  }
+
   /** The item with this table key. A value that no key can have, such as '', finds nothing. */
   @Nullable Item get(Table table, List<Value> key, ReadOptions options);
 

@@ -117,6 +117,11 @@ public final class AccessPath {
     return key != null && key.readsWholeView() && !isGet();
   }
 
+  /** Whether each of its ranges binds the same attributes in the same way, whatever the values. */
+  boolean hasPlainRange() {
+    return key != null && !mayBeLoose && key.alternatives().size() == 1;
+  }
+
   /** The conditions that its key ranges rest on; none for a scan. */
   public List<Condition> keyConditions(Bindings bindings) {
     return key == null ? List.of() : key.narrowing(request, bindings);

@@ -28,6 +28,7 @@ public final class Candidate {
   private @Nullable Cost costSoFar;
   private @Nullable Cost worstCostSoFar;
   private double rows = Double.NaN;
+  private boolean judgedByValues;
 
   Candidate(AccessPath path, Facts facts) {
     KeyMatch key = path.key();
@@ -42,6 +43,7 @@ public final class Candidate {
 
   /** The key ranges; null for a scan, or if they depend on something yet to be read. */
   public @Nullable List<KeyRange> ranges() {
+    judgedByValues = true;
     return ranges;
   }
 
@@ -104,10 +106,19 @@ public final class Candidate {
   }
 
   Selectivity selectivity() {
+    judgedByValues = true;
     if (selectivity == null) {
       selectivity = new Selectivity(this);
     }
     return selectivity;
+  }
+
+  /**
+   * Whether all that has been asked of it would be the same for other values that give one range.
+   */
+  boolean isTypical() {
+    return !judgedByValues
+        && (!path.isKeyed() || (path.hasPlainRange() && ranges != null && ranges.size() == 1));
   }
 
   Facts facts() {
@@ -179,6 +190,7 @@ public final class Candidate {
   }
 
   private CostModel.Extent extent() {
+    judgedByValues = true;
     if (extent == null) {
       extent = CostModel.extent(this, enough);
     }

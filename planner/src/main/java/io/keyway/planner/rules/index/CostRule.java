@@ -71,11 +71,7 @@ public final class CostRule implements IndexRule {
 
   /** False if it is plain, with nothing counted, that {@code a} cannot be clearly cheaper. */
   static boolean mayPrefer(Candidate a, Candidate b) {
-    Facts facts = a.facts();
-    if (!a.path().isKeyed()
-        && (isSmall(facts.table()) || (b.path().isKeyed() && deniesScans(facts.settings())))) {
-      return false;
-    }
+
     if (b.path().isUnique()
         && a.path().isKeyed()
         && !a.path().isGet()
@@ -84,10 +80,18 @@ public final class CostRule implements IndexRule {
       return false;
     }
     boolean readsPartOfIt =
-        b.requests() <= 1 && !a.path().isKeyed() && a.path().index().equals(b.path().index());
-    return !readsPartOfIt
-        && !readsOnlyMatches(b, a)
-        && isClearlyLess(CostModel.leastUnits(a), CostModel.mostUnits(b), a);
+        b.requests() <= 1
+            && !a.path().isKeyed()
+            && a.path().index().name().equals(b.path().index().name())
+            && a.path().isTable() == b.path().isTable();
+    if (readsPartOfIt || readsOnlyMatches(b, a)) {
+      return false;
+    }
+    Facts facts = a.facts();
+    boolean unwantedScan =
+        !a.path().isKeyed()
+            && (isSmall(facts.table()) || (b.path().isKeyed() && deniesScans(facts.settings())));
+    return !unwantedScan && isClearlyLess(CostModel.leastUnits(a), CostModel.mostUnits(b), a);
   }
 
   /**

@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
 import io.keyway.engine.model.Index;
+import io.keyway.engine.store.Statistics;
 import io.keyway.planner.api.Settings;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +26,18 @@ public final class IndexChooser {
 
   /** For each OR whose sides need different indexes, the keyed paths of each side. */
   private final List<List<KeyedPaths>> unions = new ArrayList<>();
+
+  /**
+   * The winner of a choice that no value had a say in. It stands until the table or the settings
+   * change.
+   *
+   * @param winner its position among the keyed candidates
+   */
+  private record Settled(
+      long version, Settings settings, double limit, Statistics table, int winner) {}
+
+  /** Threads may race to replace it, which is harmless. */
+  private @Nullable Settled settled;
 
   public IndexChooser(ReadRequest request) {
     this.request = request;
@@ -64,23 +77,49 @@ public final class IndexChooser {
   }
 
   public Choice choose(Bindings bindings, TableStatistics statistics, Settings settings) {
-    Facts facts =
-        new Facts(
-            bindings,
-            statistics,
-            settings,
-            statistics.of(request.table().primary()),
-            bindings.limit());
+    long version = statistics.version();
+    double limit = bindings.limit();
+    Settled known = settled;
+    boolean stands =
+        known != null
+            && known.version() == version
+            && known.settings().equals(settings)
+            && known.limit() == limit;
+    Statistics table =
+        known != null && stands ? known.table() : statistics.of(request.table().primary());
+    Facts facts = new Facts(bindings, statistics, settings, table, limit);
     List<Candidate> candidates = keyed.candidates(facts);
-    if (singleGet(statistics) != null) {
-      return new Choice(this, facts, candidates, candidates.subList(0, 1));
+    if (known != null && stands && areTypical(candidates)) {
+      return new Choice(this, facts, candidates, List.of(candidates.get(known.winner())));
     }
+    return singleGet(statistics) != null
+        ? new Choice(this, facts, candidates, candidates.subList(0, 1))
+        : askRules(candidates, facts, version);
+  }
+
+  private static boolean areTypical(List<Candidate> candidates) {
+    for (int i = 0; i < candidates.size(); i++) {
+      if (!candidates.get(i).isTypical()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private Choice askRules(List<Candidate> candidates, Facts facts, long version) {
     Candidate best = best(candidates);
+    boolean settles = version >= 0 && unions.isEmpty();
     for (int i = 0; i < scans.size() && request.joinKeys().isEmpty(); i++) {
       Candidate scan = new Candidate(scans.get(i), facts);
       if (best == null || !best.path().isKeyed() || CostRule.mayPrefer(scan, best)) {
         best = better(best, scan);
       }
+      settles &= scan.isTypical();
+    }
+    if (settles && best != null && best.path().isKeyed() && areTypical(candidates)) {
+      settled =
+          new Settled(
+              version, facts.settings(), facts.limit(), facts.table(), candidates.indexOf(best));
     }
     Choice choice = new Choice(this, facts, candidates, best == null ? List.of() : List.of(best));
     for (List<KeyedPaths> sides : unions) {

@@ -18,7 +18,7 @@ public final class KeyRanges {
   /** The point just before, or just after, all keys that start with these values. */
   private record Edge(List<Value> values, boolean after) implements Comparable<Edge> {
     static Edge of(KeyRange range, KeyRange.@Nullable Bound bound, boolean upper) {
-      List<Value> values = leading(range);
+      List<Value> values = new ArrayList<>(leading(range));
       if (bound == null) {
         return new Edge(values, upper);
       }
@@ -49,7 +49,13 @@ public final class KeyRanges {
 
   /** The values that a range fixes: its partition key, then its sort prefix. */
   public static List<Value> leading(KeyRange range) {
-    List<Value> values = new ArrayList<>(range.partition().size() + range.sortPrefix().size() + 1);
+    if (range.sortPrefix().isEmpty()) {
+      return range.partition();
+    }
+    if (range.partition().size() == 1 && range.sortPrefix().size() == 1) {
+      return List.of(range.partition().get(0), range.sortPrefix().get(0));
+    }
+    List<Value> values = new ArrayList<>(range.partition().size() + range.sortPrefix().size());
     values.addAll(range.partition());
     values.addAll(range.sortPrefix());
     return values;

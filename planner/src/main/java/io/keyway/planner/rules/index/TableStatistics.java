@@ -46,4 +46,9 @@ public interface TableStatistics {
   default Set<String> mixedDates() {
     return Set.of();
   }
+
+  /** A number that stays the same only while the table does; -1 if there is none. */
+  default long version() {
+    return -1;
+  }
 }

@@ -128,6 +128,23 @@ final class CompiledRead {
     return requireNonNull(builders.get(path));
   }
 
+  /** Builders of picked rows, for the keyed paths that test nothing and give their order whole. */
+  Map<AccessPath, RowBuilder> buildersFor(Operator.Pick pick) {
+    Map<AccessPath, RowBuilder> picking = new HashMap<>();
+    if (pick.fields().stream().allMatch(relation::isAttribute)) {
+      ItemDecoder decoder = new ItemDecoder(relation, pick);
+      builders.forEach(
+          (path, builder) -> {
+            if (path.isKeyed()
+                && path.checks().isEmpty()
+                && (path.givesOrder() || path.orderedKeys() == 0)) {
+              picking.put(path, new RowBuilder(builder, decoder, pick.width()));
+            }
+          });
+    }
+    return picking;
+  }
+
   ConditionTranslator translator() {
     return translator;
   }

@@ -2,6 +2,7 @@ package io.keyway.planner.run.operator;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.primitives.Ints;
 import io.keyway.engine.model.Column;
 import io.keyway.engine.model.ColumnType;
 import io.keyway.engine.model.Item;
@@ -11,7 +12,6 @@ import io.keyway.planner.sql.bind.Relation;
 import io.keyway.planner.sql.bind.Star;
 import io.keyway.planner.sql.value.Attributes;
 import io.keyway.planner.sql.value.Document;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Fills some fields of an item's row. */
 final class ItemDecoder {
+  /** Where in the row each attribute goes. */
   private final int[] fields;
+
   private final List<String> names;
   private final ColumnType[] types;
   private final boolean[] keepsPlain;
@@ -37,13 +39,22 @@ final class ItemDecoder {
   private Picker picker = (item, row) -> false;
 
   ItemDecoder(Relation relation, ImmutableBitSet wanted) {
+    this(relation, wanted, inPlace(relation, wanted));
+  }
+
+  /** For a pick of attributes alone. */
+  ItemDecoder(Relation relation, Operator.Pick pick) {
+    this(relation, ImmutableBitSet.of(), pick);
+  }
+
+  private ItemDecoder(Relation relation, ImmutableBitSet wanted, Operator.Pick attributes) {
     columns = relation.columns();
-    fields = wanted.asList().stream().filter(relation::isAttribute).mapToInt(f -> f).toArray();
-    names = Arrays.stream(fields).mapToObj(field -> columns.get(field).name()).toList();
+    fields = Ints.toArray(attributes.positions());
+    names = attributes.fields().stream().map(field -> columns.get(field).name()).toList();
     types = new ColumnType[fields.length];
     keepsPlain = new boolean[fields.length];
     for (int i = 0; i < fields.length; i++) {
-      types[i] = columns.get(fields[i]).type();
+      types[i] = columns.get(attributes.fields().get(i)).type();
       keepsPlain[i] = Attributes.keepsPlain(types[i]);
     }
     itemField = hiddenField(Relation.ITEM, relation, wanted);
@@ -52,6 +63,11 @@ final class ItemDecoder {
     star = relation.star();
     storedCopies =
         wanted.asList().stream().filter(relation::isStoredCopy).mapToInt(f -> f).toArray();
+  }
+
+  private static Operator.Pick inPlace(Relation relation, ImmutableBitSet wanted) {
+    List<Integer> attributes = wanted.asList().stream().filter(relation::isAttribute).toList();
+    return new Operator.Pick(attributes, attributes, relation.columns().size());
   }
 
   private static int hiddenField(Column column, Relation relation, ImmutableBitSet wanted) {

@@ -79,10 +79,24 @@ public final class LimitOperator extends Operator {
   }
 
   @Override
+  PickedRows picking(Pick pick) {
+    PickedRows picked = input.picking(pick);
+    return execution -> {
+      long start = bounds.start(execution);
+      long end = bounds.end(execution);
+      RowCursor rows = start == end ? null : picked.open(execution);
+      return rows == null ? null : between(rows, start, end);
+    };
+  }
+
+  @Override
   RowCursor rows(Execution execution) {
     long start = bounds.start(execution);
     long end = bounds.end(execution);
-    RowCursor rows = start == end ? RowCursors.EMPTY : input.open(execution);
+    return between(start == end ? RowCursors.EMPTY : input.open(execution), start, end);
+  }
+
+  private static RowCursor between(RowCursor rows, long start, long end) {
     return new RowCursor() {
       private long taken;
 

@@ -35,6 +35,21 @@ public abstract class Operator implements RowSource {
 
   abstract RowCursor rows(Execution execution);
 
+  /** Some fields of a row, and the position that each takes in a row of another width. */
+  record Pick(List<Integer> fields, List<Integer> positions, int width) {}
+
+  /** Opens rows that are cut down to a {@link Pick}, or gives null if this execution cannot. */
+  interface PickedRows {
+    PickedRows NEVER = execution -> null;
+
+    @Nullable RowCursor open(Execution execution);
+  }
+
+  /** A way to have a read decode straight into a select list's rows, with no wider row between. */
+  PickedRows picking(Pick pick) {
+    return PickedRows.NEVER;
+  }
+
   /**
    * Says that the next opening is for a join, which drops every row whose field has none of these
    * hash keys. The operator may leave such rows out.

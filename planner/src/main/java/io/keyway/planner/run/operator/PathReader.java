@@ -211,7 +211,7 @@ final class PathReader {
     return execution.snapshot().query(table, path.index(), range, path.isReverse(), options);
   }
 
-  private RowCursor read(KeyRange range, Execution own) {
+  RowCursor read(KeyRange range, Execution own) {
     if (watch != null && !watch.allowsRequest()) {
       return RowCursors.EMPTY;
     }
@@ -227,7 +227,7 @@ final class PathReader {
             : execution.snapshot().get(table, key, options);
     @Nullable Object[] row = item == null ? null : row(item, own);
     count(UsageTotals.Measure.ROWS_OUT, row == null ? 0 : 1);
-    return row == null ? RowCursors.EMPTY : RowCursor.of(List.<@Nullable Object[]>of(row));
+    return row == null ? RowCursors.EMPTY : RowCursors.one(row);
   }
 
   private @Nullable Object @Nullable [] row(Item item, Execution own) {

@@ -9,6 +9,7 @@ import io.keyway.planner.run.explain.StandIn;
 import io.keyway.planner.run.expression.Execution;
 import io.keyway.planner.run.expression.Expression;
 import io.keyway.planner.sql.bind.RexNodes;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -28,6 +29,8 @@ public final class ProjectOperator extends Operator {
   /** For each value, the input's field that it is, or -1 if it must be computed. */
   private final int[] copied;
 
+  private final PickedRows picked;
+
   /** The values go to these positions of a row whose other cells nobody reads. */
   public ProjectOperator(
       Operator input, CompiledExpressions values, ImmutableBitSet positions, int width) {
@@ -39,6 +42,7 @@ public final class ProjectOperator extends Operator {
         values.nodes().stream()
             .mapToInt(node -> node instanceof RexInputRef field ? field.getIndex() : -1)
             .toArray();
+    this.picked = picking(new Pick(positions.asList(), positions.asList(), width));
   }
 
   @Override
@@ -74,8 +78,27 @@ public final class ProjectOperator extends Operator {
   }
 
   @Override
+  PickedRows picking(Pick pick) {
+    List<Integer> fields =
+        pick.fields().stream()
+            .map(field -> Arrays.binarySearch(positions, field))
+            .map(value -> value < 0 ? -1 : copied[value])
+            .toList();
+    // A computed value may fail, or draw from a sequence, even if it is not picked.
+    return Ints.contains(copied, -1)
+            || fields.contains(-1)
+            || Set.copyOf(fields).size() < fields.size()
+        ? PickedRows.NEVER
+        : input.picking(new Pick(fields, pick.positions(), pick.width()));
+  }
+
+  @Override
   RowCursor rows(Execution execution) {
-    return ParallelCursor.staged(input.open(execution), execution, this::project);
+    // EXPLAIN ANALYZE counts the rows of each step between.
+    RowCursor rows = execution.accounting().isProfiling() ? null : picked.open(execution);
+    return rows != null
+        ? rows
+        : ParallelCursor.staged(input.open(execution), execution, this::project);
   }
 
   private RowCursor project(RowCursor rows, Execution execution) {

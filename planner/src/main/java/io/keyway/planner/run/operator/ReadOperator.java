@@ -198,6 +198,37 @@ public final class ReadOperator extends Operator {
     }
   }
 
+  /** It serves one key range that needs no test and no merging, as most reads by key are. */
+  @Override
+  PickedRows picking(Pick pick) {
+    Map<AccessPath, RowBuilder> builders = compiled.buildersFor(pick);
+    if (builders.isEmpty() || !gates.nodes().isEmpty()) {
+      return PickedRows.NEVER;
+    }
+    return execution -> {
+      if (execution.get(batchSlot) != null || execution.get(filtersSlot) != null) {
+        return null;
+      }
+      AccessPath path = singleGet(execution);
+      List<KeyRange> ranges;
+      if (path != null) {
+        ranges = requireNonNull(path.key()).ranges(keyValues(execution));
+      } else {
+        Choice choice = allowed(execution);
+        if (choice.reads().size() > 1 || choice.attempt() != null) {
+          return null;
+        }
+        path = choice.reads().get(0).path();
+        ranges = choice.reads().get(0).ranges();
+      }
+      RowBuilder builder = builders.get(path);
+      return builder == null || ranges == null || ranges.size() != 1
+          ? null
+          : new PathReader(path, builder, null, null, bindings(execution), execution)
+              .read(ranges.get(0), execution);
+    };
+  }
+
   @Override
   RowCursor rows(Execution execution) {
     Narrowed narrowed = (Narrowed) execution.get(filtersSlot);

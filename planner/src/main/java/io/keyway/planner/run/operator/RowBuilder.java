@@ -90,6 +90,24 @@ final class RowBuilder {
     this.starWatch = star == null ? null : new StarWatch(relation.table(), star);
   }
 
+  /** A copy of a builder that has no checks, whose rows are filled by another decoder. */
+  RowBuilder(RowBuilder whole, ItemDecoder decoder, int width) {
+    this.width = width;
+    this.rest = decoder;
+    this.keepsItems = whole.keepsItems;
+    this.entryChecks = whole.entryChecks;
+    this.entryFields = whole.entryFields;
+    this.checks = whole.checks;
+    this.checkedFields = whole.checkedFields;
+    this.starWatch = whole.starWatch;
+    this.selections = whole.selections;
+    this.hasSubquery = whole.hasSubquery;
+    this.hasUncorrelatedSubquery = whole.hasUncorrelatedSubquery;
+    this.order = whole.order;
+    this.ties = whole.ties;
+    this.sites = whole.sites;
+  }
+
   SelectionBuilder selections() {
     return selections;
   }

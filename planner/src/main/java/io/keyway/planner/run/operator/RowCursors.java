@@ -26,6 +26,22 @@ final class RowCursors {
 
   private RowCursors() {}
 
+  static RowCursor one(@Nullable Object[] row) {
+    return new RowCursor() {
+      private boolean given;
+
+      @Override
+      public @Nullable Object @Nullable [] next() {
+        boolean first = !given;
+        given = true;
+        return first ? row : null;
+      }
+
+      @Override
+      public void close() {}
+    };
+  }
+
   static RowCursor map(RowCursor input, Mapping mapping) {
     return new RowCursor() {
       @Override

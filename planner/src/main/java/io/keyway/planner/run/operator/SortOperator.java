@@ -86,6 +86,12 @@ public final class SortOperator extends Operator {
   }
 
   @Override
+  PickedRows picking(Pick pick) {
+    PickedRows picked = input.picking(pick);
+    return execution -> isInOrder(execution) ? picked.open(execution) : null;
+  }
+
+  @Override
   RowCursor rows(Execution execution) {
     if (isInOrder(execution)) {
       return input.open(execution);

@@ -66,4 +66,9 @@ record StoreStatistics(Table table, Execution execution, int datesSlot) implemen
     }
     return known.columns();
   }
+
+  @Override
+  public long version() {
+    return execution.snapshot().version();
+  }
 }
