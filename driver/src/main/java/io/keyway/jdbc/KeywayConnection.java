@@ -124,9 +124,16 @@ final class KeywayConnection extends AvaticaConnection {
     return sql;
   }
 
+  /** Each commit asks this, and Avatica would sync all the properties to answer. */
+  @Override
+  public boolean getAutoCommit() throws SQLException {
+    checkOpen();
+    return keywayMeta().lease().session().autoCommit();
+  }
+
   @Override
   public void setAutoCommit(boolean autoCommit) throws SQLException {
-    change(new ConnectionPropertiesImpl().setAutoCommit(autoCommit));
+    run(() -> keywayMeta().session().setAutoCommit(autoCommit));
   }
 
   @Override

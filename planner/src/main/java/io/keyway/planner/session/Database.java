@@ -60,6 +60,7 @@ public final class Database implements SessionFactory, AutoCloseable {
             new ThreadPoolExecutor.DiscardPolicy());
     readers.allowCoreThreadTimeOut(true);
     this.workload = new Workload(store, readers);
+    preloader.awaitOperators();
   }
 
   @Override

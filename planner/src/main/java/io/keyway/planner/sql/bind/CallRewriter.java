@@ -20,9 +20,11 @@ import io.keyway.planner.sql.function.Periods;
 import io.keyway.planner.sql.function.ScalarFunction;
 import java.time.DayOfWeek;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -71,6 +73,25 @@ final class CallRewriter {
 
   private static final Pattern JDBC_ESCAPE = Pattern.compile("\\{FN (.*)}");
 
+  /** Calcite's own operators, whose names are not worth loading every function to look for. */
+  private static final Set<SqlKind> KEPT =
+      EnumSet.of(
+          SqlKind.AND,
+          SqlKind.OR,
+          SqlKind.NOT,
+          SqlKind.EQUALS,
+          SqlKind.NOT_EQUALS,
+          SqlKind.LESS_THAN,
+          SqlKind.LESS_THAN_OR_EQUAL,
+          SqlKind.GREATER_THAN,
+          SqlKind.GREATER_THAN_OR_EQUAL,
+          SqlKind.BETWEEN,
+          SqlKind.IN,
+          SqlKind.AS,
+          SqlKind.DESCENDING,
+          SqlKind.IS_NULL,
+          SqlKind.IS_NOT_NULL);
+
   private CallRewriter() {}
 
   /** The call with Keyway's operator, if there is one for it. Operands are not rewritten. */
@@ -80,7 +101,8 @@ final class CallRewriter {
     }
     SqlCall replaced = JsonCallRewriter.replace(call);
     replaced = replaced == null ? bySyntax(call) : replaced;
-    return requireNonNullElse(replaced == null ? byName(call) : replaced, call);
+    boolean mayBeOurs = call instanceof SqlBasicCall && !call.isA(KEPT);
+    return requireNonNullElse(replaced == null && mayBeOurs ? byName(call) : replaced, call);
   }
 
   /** Turns an interval literal into a call that parses its text. */
