@@ -7,7 +7,6 @@ import io.keyway.driver.types.SqlErrors;
 import io.keyway.driver.types.WarningChain;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
-import io.keyway.engine.store.Cancellation;
 import io.keyway.planner.api.Control;
 import io.keyway.planner.api.Design;
 import io.keyway.planner.api.GeneratedKeys;
@@ -21,8 +20,8 @@ import java.sql.BatchUpdateException;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
-import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -115,13 +114,13 @@ public final class StatementRunner implements RowCursor {
     Control started = start();
     return wanted == Wanted.EITHER
         ? hold(session.execute(sql, started))
-        : hold(checked(prepare(sql, started), wanted).execute(List.of(), started));
+        : hold(checked(session.prepare(sql, started), wanted).execute(List.of(), started));
   }
 
   /** For a remote driver, which sends the SQL with each execution. */
   public synchronized Result execute(String sql, List<@Nullable Object> parameters) {
     Control started = start();
-    return hold(prepare(sql, started).execute(parameters, started));
+    return hold(session.prepare(sql, started).execute(parameters, started));
   }
 
   public synchronized Result execute(List<@Nullable Object> parameters, Wanted wanted) {
@@ -135,13 +134,16 @@ public final class StatementRunner implements RowCursor {
 
   /** Runs the prepared statement once for each set of parameters. */
   public long[] executeBatch(List<List<@Nullable Object>> batch) throws BatchUpdateException {
-    return counted(counts -> executeBatch(() -> checked(prepared(), Wanted.COUNT), batch, counts));
+    return counted(
+        counts -> executeBatch(started -> checked(prepared(), Wanted.COUNT), batch, counts));
   }
 
   public synchronized void executeBatch(
-      Supplier<Prepared> statement, List<List<@Nullable Object>> batch, LongConsumer counts) {
+      Function<Control, Prepared> statement,
+      List<List<@Nullable Object>> batch,
+      LongConsumer counts) {
     Control started = start();
-    Cancellation.during(started::check, statement).executeBatch(batch, started, counts);
+    statement.apply(started).executeBatch(batch, started, counts);
   }
 
   public synchronized long[] executeEach(List<String> statements) throws BatchUpdateException {
@@ -151,7 +153,7 @@ public final class StatementRunner implements RowCursor {
           for (String sql : statements) {
             started.check();
             Result result =
-                checked(prepare(sql, started), Wanted.COUNT).execute(List.of(), started);
+                checked(session.prepare(sql, started), Wanted.COUNT).execute(List.of(), started);
             counts.accept(((Result.Count) result).count());
           }
         });
@@ -231,10 +233,6 @@ public final class StatementRunner implements RowCursor {
     closed = true;
     cancel();
     close();
-  }
-
-  private Prepared prepare(String sql, Control started) {
-    return Cancellation.during(started::check, () -> session.prepare(sql));
   }
 
   private Control start() {

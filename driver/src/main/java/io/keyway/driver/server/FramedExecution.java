@@ -56,7 +56,9 @@ final class FramedExecution {
     List<List<@Nullable Object>> batch = Lists.transform(call.parameters(), TaggedCells::decode);
     return frame(
         FIRST_ROWS,
-        () -> runner.executeBatch(() -> session.prepare(call.sql()), batch, counts::add));
+        () ->
+            runner.executeBatch(
+                control -> session.prepare(call.sql(), control), batch, counts::add));
   }
 
   Protocol.Frame fetch() {

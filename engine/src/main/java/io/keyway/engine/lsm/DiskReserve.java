@@ -14,17 +14,22 @@ final class DiskReserve {
   private final Folder folder;
   private boolean tried;
 
+  /**
+   * The last flush as of which it was tried. A later one has deleted a log, and so may have made
+   * room.
+   */
+  private long triedAt;
+
   DiskReserve(Folder folder) {
     this.folder = folder;
   }
 
-  /**
-   * Writes the file if it is missing and the disk has room. It tries once, until {@link #renew}.
-   */
-  void keep() {
-    if (tried) {
+  /** Writes the file if it is missing and the disk has room. It tries once for each flush. */
+  void keep(long flushedSequence) {
+    if (tried && triedAt == flushedSequence) {
       return;
     }
+    triedAt = flushedSequence;
     tried = true;
     try (Folder.File file = folder.open(NAME)) {
       if (file.length() < BYTES) {
@@ -38,14 +43,9 @@ final class DiskReserve {
     }
   }
 
-  /** Gives the room up, until {@link #renew}. */
+  /** Gives the room up, until the next flush. */
   void spend() {
     tried = true;
     Leftovers.delete(folder, NAME);
-  }
-
-  /** Says that files were deleted, so that there may be room again. */
-  void renew() {
-    tried = false;
   }
 }

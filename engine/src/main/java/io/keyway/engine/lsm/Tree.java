@@ -2,7 +2,6 @@ package io.keyway.engine.lsm;
 
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
-import io.keyway.engine.store.HeapReserve;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -48,20 +47,13 @@ public final class Tree implements AutoCloseable {
   private final DeferredWriteQueue queue;
   private final Compactor compactor;
   private final DiskReserve reserve;
+  private final HeapAdmission heap;
   private @Nullable Log log;
   private long sequence;
   private long unflushedBytes;
 
-  /** What may be written before the heap is looked at again. */
-  private long heapCredit;
-
-  private boolean freedSinceMerge;
-
   /** Whether a commit has found the disk full, and no room has been made since. */
   private boolean wasFull;
-
-  /** The last flush after which the reserve was renewed. */
-  private long reservedAt;
 
   private @Nullable Throwable failure;
   private boolean closed;
@@ -78,6 +70,7 @@ public final class Tree implements AutoCloseable {
     versions = new Versions(folder, recovery.manifest(), recovery.unflushed());
     queue = new DeferredWriteQueue(tuning.background());
     compactor = new Compactor(folder, versions, queue, tuning);
+    heap = new HeapAdmission(versions, compactor, memtableBytes);
   }
 
   /** Opens the tree in a folder, which it takes over, and closes even if this fails. */
@@ -150,7 +143,7 @@ public final class Tree implements AutoCloseable {
 
   private void makeRoomToGrow(Batch batch) {
     if (!folder.isDurable()) {
-      requireHeap(batch);
+      heap.admit(batch, unflushedBytes, this::settle);
     }
     keepReserve();
     try {
@@ -164,11 +157,7 @@ public final class Tree implements AutoCloseable {
   /** A database with next to nothing in it has no room to give back, and so needs no reserve. */
   private void keepReserve() {
     if (folder.isDurable() && (unflushedBytes > DiskReserve.BYTES / 2 || flushedSequence() > 0)) {
-      if (flushedSequence() != reservedAt) {
-        reservedAt = flushedSequence();
-        reserve.renew();
-      }
-      reserve.keep();
+      reserve.keep(flushedSequence());
     }
   }
 
@@ -183,7 +172,7 @@ public final class Tree implements AutoCloseable {
 
   /** On a full disk, the memtable may outgrow its limit, and the log takes the reserve's room. */
   private void makeRoomToFree(Batch batch) {
-    freedSinceMerge = true;
+    heap.freed();
     try {
       makeRoom(batch);
     } catch (KeywayException e) {
@@ -195,55 +184,6 @@ public final class Tree implements AutoCloseable {
       reserve.spend();
       log.reserve(batch);
     }
-  }
-
-  /**
-   * Refuses a write to a database on the heap unless there is room to merge all of it, which takes
-   * as much again, and to flush the memtables.
-   */
-  private void requireHeap(Batch batch) {
-    long batchBytes = batch.bytes() + (long) batch.count() * Memtable.ENTRY_OVERHEAD;
-    heapCredit -= batchBytes;
-    if (heapCredit >= 0 || segmentBytes() + unflushedBytes + batchBytes < memtableBytes / 4) {
-      return;
-    }
-    // The larger the database, the more of the heap it leaves for statements and the collector.
-    long spare =
-        unflushedBytes / 2
-            + batchBytes / 2
-            + Math.min(segmentBytes(), Runtime.getRuntime().maxMemory() / 5);
-    long room = HeapReserve.plainlyFree() - segmentBytes() - spare;
-    if (room < 0) {
-      room = roomAfterCollection(spare);
-    }
-    if (room < 0 && freedSinceMerge) {
-      settle();
-      compactor.mergeAll();
-      freedSinceMerge = false;
-      room = roomAfterCollection(spare);
-    }
-    if (room < 0) {
-      throw new KeywayException(
-          SqlState.OUT_OF_MEMORY,
-          ("Cannot write: this mem: database takes %s MB and needs as much again to merge its data, and the %s MB heap has no room for more."
-                  + " Nothing was written. Delete rows, drop a table, use a file: URL, or raise -Xmx.")
-              .formatted(
-                  (segmentBytes() + unflushedBytes) >> 20, Runtime.getRuntime().maxMemory() >> 20));
-    }
-    // A byte written takes two, and other databases may grow too.
-    heapCredit = Math.max(memtableBytes / 4, room / 8);
-  }
-
-  /** A merge that is under way holds a second copy, which should not count. */
-  private long roomAfterCollection(long spare) {
-    return compactor.betweenMerges(
-        () -> HeapReserve.freeAfterCollection(segmentBytes() + spare) - segmentBytes() - spare);
-  }
-
-  private long segmentBytes() {
-    return versions.peek().segments.stream()
-        .mapToLong(segment -> segment.info().fileLength())
-        .sum();
   }
 
   /**

@@ -6,6 +6,7 @@ import io.keyway.engine.model.Index;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
+import io.keyway.engine.store.Cancellation;
 import io.keyway.engine.store.Statistics;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,11 @@ import org.jspecify.annotations.Nullable;
 public interface Session extends AutoCloseable {
   /** Checks one statement, which may hold parameters. */
   Prepared prepare(String sql);
+
+  /** The same, until the control is cancelled or runs out of time. */
+  default Prepared prepare(String sql, Control control) {
+    return Cancellation.during(control::check, () -> prepare(sql));
+  }
 
   /** Runs one statement that has no parameters. */
   Result execute(String sql, Control control);

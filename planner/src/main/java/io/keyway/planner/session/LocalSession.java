@@ -7,7 +7,6 @@ import io.keyway.engine.model.Index;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
-import io.keyway.engine.store.Cancellation;
 import io.keyway.engine.store.Capability;
 import io.keyway.engine.store.Snapshot;
 import io.keyway.engine.store.Statistics;
@@ -75,7 +74,7 @@ final class LocalSession implements Session {
 
   @Override
   public Result execute(String sql, Control control) {
-    return Cancellation.during(control::check, () -> prepare(sql)).execute(List.of(), control);
+    return prepare(sql, control).execute(List.of(), control);
   }
 
   @Override

@@ -31,7 +31,10 @@ final class StatementPlans {
   }
 
   List<ResultColumn> columns(Catalog catalog) {
-    Compiled current = general(catalog);
+    return columnsOf(general(catalog));
+  }
+
+  private static List<ResultColumn> columnsOf(Compiled current) {
     return current instanceof Compiled.Planned planned
         ? planned.plan().columns()
         : ((Compiled.Untyped) current).columns();
@@ -39,11 +42,7 @@ final class StatementPlans {
 
   /** Whether the statement gives rows, which no change of schema alters. */
   boolean hasColumns() {
-    Compiled current = general;
-    return !(current instanceof Compiled.Planned planned
-            ? planned.plan().columns()
-            : ((Compiled.Untyped) current).columns())
-        .isEmpty();
+    return !columnsOf(general).isEmpty();
   }
 
   /** The type of each {@code ?}; null where any will do. */

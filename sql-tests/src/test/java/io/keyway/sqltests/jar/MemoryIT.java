@@ -3,8 +3,10 @@ package io.keyway.sqltests.jar;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
+import java.io.IOException;
 import java.lang.ref.Reference;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -18,6 +20,8 @@ import java.util.Map;
 import java.util.StringJoiner;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -48,13 +52,21 @@ class MemoryIT {
               "SELECT COUNT(*) FROM (SELECT * FROM %1$s UNION SELECT n + 1000, pad FROM %1$s)",
               "251000"),
           Map.entry(
+              "SELECT COUNT(*), MAX(n) FROM (SELECT * FROM %1$s EXCEPT SELECT n + 1000, pad FROM %1$s EXCEPT SELECT * FROM %1$s WHERE n > 899)",
+              "900|899"),
+          Map.entry(
+              "SELECT COUNT(*), MIN(n) FROM (SELECT n / 2 AS n, pad FROM %1$s INTERSECT ALL SELECT n / 2 + 500, pad FROM %1$s)",
+              "249000|500"),
+          Map.entry(
+              "SELECT SUM(r), SUM(c) FROM (SELECT RANK() OVER (PARTITION BY pad ORDER BY n) AS r, COUNT(pad) OVER (PARTITION BY n / 10) AS c FROM %s)",
+              "31375000|2500000"),
+          Map.entry(
               "SELECT LENGTH(big) FROM (SELECT REPEAT('x', 300000) || n AS big FROM t ORDER BY big DESC LIMIT 2)",
               "300003 300003"));
 
   private static final List<String> GREEDY =
       List.of(
           "SELECT LISTAGG(pad) FROM %s",
-          "SELECT * FROM %1$s EXCEPT SELECT * FROM %1$s",
           "SELECT pad, RANK() OVER (ORDER BY n) FROM %s",
           "SELECT STRING_AGG(pad || pad, ',') OVER (ORDER BY n) FROM t",
           "SELECT n FROM t WHERE pad NOT IN (SELECT pad || n FROM %s)",
@@ -80,6 +92,21 @@ class MemoryIT {
     assertThat(run.out().lines())
         .as(run.err())
         .containsExactlyElementsOf(SPILLING.stream().map(Map.Entry::getValue).toList());
+    assertThat(folder.resolve("tmp")).isEmptyDirectory();
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @ValueSource(strings = {"cancel", "kill"})
+  @EnabledOnOs(OS.LINUX)
+  void aStatementThatIsStoppedWhileItSpillsLeavesNoFile(String how) throws Exception {
+    Run run = run(Stopping.class, how);
+
+    assertThat(run.out().lines())
+        .as(run.err())
+        .containsExactlyElementsOf(
+            how.equals("kill")
+                ? List.of("spilling")
+                : List.of("spilling", "57014", "0 open", "1000 rows"));
     assertThat(folder.resolve("tmp")).isEmptyDirectory();
   }
 
@@ -219,6 +246,45 @@ class MemoryIT {
       } finally {
         Reference.reachabilityFence(own);
       }
+    }
+  }
+
+  /** Stops a sort once it has a temporary file, which on Linux shows only among the open files. */
+  static final class Stopping {
+    private Stopping() {}
+
+    public static void main(String[] arguments) throws Exception {
+      try (Connection db = DriverManager.getConnection("jdbc:keyway:mem:host");
+          Statement statement = db.createStatement()) {
+        Host.fill(statement);
+        Thread sort =
+            new Thread(() -> Host.report(statement, "SELECT * FROM " + PAIRS + ", t c ORDER BY 2"));
+        sort.start();
+        while (spillFiles() == 0) {
+          sort.join(10);
+        }
+        System.out.println("spilling");
+        if (arguments[0].equals("kill")) {
+          Runtime.getRuntime().halt(0);
+        }
+        statement.cancel();
+        sort.join();
+        System.out.println(spillFiles() + " open");
+        Host.report(statement, "SELECT * FROM t");
+      }
+    }
+
+    private static int spillFiles() throws IOException {
+      int count = 0;
+      for (File descriptor : new File("/proc/self/fd").listFiles()) {
+        try {
+          count +=
+              Files.readSymbolicLink(descriptor.toPath()).toString().contains(".spill") ? 1 : 0;
+        } catch (NoSuchFileException closed) {
+          // The listing's own descriptor is one.
+        }
+      }
+      return count;
     }
   }
 

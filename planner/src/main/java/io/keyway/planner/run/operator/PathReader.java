@@ -76,7 +76,7 @@ final class PathReader {
     this.execution = execution;
     StatementUse use = execution.accounting().use();
     ReadSite site = builder.site(ReadSite.Strength.of(execution.settings(), table));
-    this.totals = use == null ? null : use.at(site);
+    this.totals = use == null ? null : builder.totals(use, site);
     count(UsageTotals.Measure.CALLS, 1);
     if (path.request().limited()) {
       count(UsageTotals.Measure.ROWS_WANTED, (long) bindings.limit());

@@ -12,6 +12,8 @@ import io.keyway.planner.run.expression.Execution;
 import io.keyway.planner.run.expression.Expression;
 import io.keyway.planner.run.usage.ReadShape;
 import io.keyway.planner.run.usage.ReadSite;
+import io.keyway.planner.run.usage.StatementUse;
+import io.keyway.planner.run.usage.UsageTotals;
 import io.keyway.planner.sql.bind.KeywayOperator;
 import io.keyway.planner.sql.bind.Relation;
 import io.keyway.planner.sql.bind.RexNodes;
@@ -29,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns one path's items into rows: checks them, and decodes no more than it must. */
 final class RowBuilder {
+  private record Counted(StatementUse use, ReadSite site, UsageTotals totals) {}
+
   private final int width;
   private final boolean keepsItems;
   private final List<Expression> entryChecks;
@@ -46,6 +50,9 @@ final class RowBuilder {
   private final List<RelFieldCollation> order;
   private final @Nullable PartTies ties;
   private final Supplier<Map<ReadSite.Strength, ReadSite>> sites;
+
+  /** Where its reads were last counted, since hashing a site is slow. Races are harmless. */
+  private @Nullable Counted counted;
 
   /** {@code whole} is the request of which the path may serve just one side of an OR. */
   RowBuilder(
@@ -134,6 +141,16 @@ final class RowBuilder {
   /** What the recorded workload knows the path by. */
   ReadSite site(ReadSite.Strength strength) {
     return requireNonNull(sites.get().get(strength));
+  }
+
+  @SuppressWarnings("ReferenceEquality") // An equal site only takes the longer way.
+  UsageTotals totals(StatementUse use, ReadSite site) {
+    Counted known = counted;
+    if (known == null || known.use() != use || known.site() != site) {
+      known = new Counted(use, site, use.at(site));
+      counted = known;
+    }
+    return known.totals();
   }
 
   private static Map<ReadSite.Strength, ReadSite> sites(ReadShape shape, AccessPath path) {

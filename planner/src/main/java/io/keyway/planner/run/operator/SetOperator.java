@@ -7,10 +7,11 @@ import com.google.common.collect.Multiset;
 import io.keyway.planner.api.RowCursor;
 import io.keyway.planner.run.explain.PlanStep;
 import io.keyway.planner.run.expression.Execution;
+import io.keyway.planner.run.expression.MemoryReservation;
 import io.keyway.planner.sql.function.Type;
 import io.keyway.planner.sql.value.SqlValues;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
@@ -21,11 +22,15 @@ public final class SetOperator extends Operator {
   private final List<Operator> inputs;
   private final List<Type> columns;
 
+  /** For each input, what its rows are held under. The input may hold rows under itself. */
+  private final List<Object> steps;
+
   public SetOperator(SqlKind kind, boolean all, List<Operator> inputs, List<Type> columns) {
     this.columns = columns;
     this.kind = kind;
     this.all = all;
     this.inputs = inputs;
+    this.steps = inputs.stream().map(input -> new Object()).toList();
   }
 
   @Override
@@ -40,20 +45,44 @@ public final class SetOperator extends Operator {
     if (kind == SqlKind.UNION) {
       return distinct(RowCursors.concat(inputs, input -> open(input, execution)), execution);
     }
-    List<Multiset<List<@Nullable Object>>> others = new ArrayList<>();
-    for (Operator input : inputs.subList(1, inputs.size())) {
-      others.add(
-          HashMultiset.create(
-              Lists.transform(input.readAll(execution), row -> SqlValues.rowKey(widen(row)))));
+    return upTo(inputs.size() - 1, execution);
+  }
+
+  /** The INTERSECT or EXCEPT of the inputs up to this one. */
+  private RowCursor upTo(int last, Execution execution) {
+    Operator input = inputs.get(last);
+    return last == 0
+        ? distinct(open(input, execution), execution)
+        : matched(
+            () -> upTo(last - 1, execution), open(input, execution), steps.get(last), 0, execution);
+  }
+
+  /**
+   * The left rows that are, or are not, among the right ones. If those do not fit in memory, both
+   * are divided.
+   */
+  private RowCursor matched(
+      Supplier<RowCursor> left, RowCursor right, Object step, int level, Execution execution) {
+    MemoryReservation reservation = execution.hold(step).spilling();
+    SpilledPartitions rights;
+    try (HeldRows held = new HeldRows(right)) {
+      if (held.readAll(reservation, 0, level <= SpilledPartitions.MAX_LEVEL)) {
+        Multiset<List<@Nullable Object>> keys =
+            HashMultiset.create(Lists.transform(held.rows(), SqlValues::rowKey));
+        return RowCursors.filter(
+            left.get(), row -> keys.remove(SqlValues.rowKey(row)) == (kind == SqlKind.INTERSECT));
+      }
+      rights = held.divide(SqlValues::rowKey, level, execution);
     }
-    return RowCursors.filter(
-        distinct(open(inputs.get(0), execution), execution),
-        row -> {
-          List<@Nullable Object> key = SqlValues.rowKey(row);
-          return kind == SqlKind.INTERSECT
-              ? others.stream().allMatch(other -> other.remove(key))
-              : others.stream().noneMatch(other -> other.remove(key));
-        });
+    reservation.clear();
+    SpilledPartitions lefts;
+    try (HeldRows rows = new HeldRows(left.get())) {
+      lefts = rows.divide(SqlValues::rowKey, level, execution);
+    }
+    return RowCursors.concat(
+        SpilledPartitions.NUMBERS,
+        number ->
+            matched(() -> lefts.read(number), rights.read(number), step, level + 1, execution));
   }
 
   private RowCursor open(Operator input, Execution execution) {

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** SUM and AVG. Sums are exact until the end, even of DOUBLEs, so row order cannot matter. */
 final class SumAccumulator implements Accumulator.Sliding, Accumulator.Mergeable {
-  private static final int SHORT_DIGITS = 18;
 
   private final SqlKind function;
   private final int field;
@@ -50,7 +49,7 @@ final class SumAccumulator implements Accumulator.Sliding, Accumulator.Mergeable
   private boolean addShort(BigDecimal number) {
     if (number.scale() < 0
         || (scale >= 0 && number.scale() != scale)
-        || number.precision() > SHORT_DIGITS
+        || number.precision() > Arithmetic.SHORT_DIGITS
         || Math.abs(unscaled) > Long.MAX_VALUE / 2) {
       return false;
     }
@@ -101,7 +100,8 @@ final class SumAccumulator implements Accumulator.Sliding, Accumulator.Mergeable
     if (type == ColumnType.Kind.DOUBLE) {
       return SqlValues.finite(exact.doubleValue());
     }
-    BigDecimal rounded = exact.precision() <= SHORT_DIGITS ? exact : exact.round(Arithmetic.DIGITS);
+    BigDecimal rounded =
+        exact.precision() <= Arithmetic.SHORT_DIGITS ? exact : exact.round(Arithmetic.DIGITS);
     return type == ColumnType.Kind.DECIMAL ? rounded : SqlValues.narrow(rounded);
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
 import io.keyway.planner.run.expression.Execution;
+import io.keyway.planner.run.expression.Expression;
 import io.keyway.planner.run.expression.MemoryReservation;
 import io.keyway.planner.sql.bind.Binder;
 import io.keyway.planner.sql.bind.KeywayOperator;
@@ -94,6 +95,18 @@ public final class WindowFunction {
 
   String name() {
     return over.getAggOperator().getName().replace("$SUM0", "SUM");
+  }
+
+  /** Whether it has a PARTITION BY that gives the same each time that it is worked out. */
+  boolean canDivide() {
+    List<RexNode> keys = over.getWindow().partitionKeys;
+    return !keys.isEmpty() && keys.stream().allMatch(RexNodes::isMovable);
+  }
+
+  List<@Nullable Object> partitionOf(@Nullable Object[] row, Execution execution) {
+    int end = arguments + over.getWindow().partitionKeys.size();
+    return SqlValues.rowKey(
+        Expression.evalAll(inputs.expressions().subList(arguments, end), row, execution));
   }
 
   /** Computes the function for each row, into the given field. */

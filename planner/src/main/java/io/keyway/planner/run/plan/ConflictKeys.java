@@ -8,7 +8,6 @@ import io.keyway.engine.model.Constraint;
 import io.keyway.engine.model.KeywayException;
 import io.keyway.engine.model.SqlState;
 import io.keyway.engine.model.Table;
-import io.keyway.engine.model.Wording;
 import io.keyway.planner.sql.ast.Command;
 import io.keyway.planner.sql.ast.Name;
 import io.keyway.planner.sql.bind.CatalogLookup;
@@ -79,17 +78,11 @@ final class ConflictKeys {
 
   private static List<String> named(Name name, Table table) {
     Map<String, List<String>> keys = new LinkedHashMap<>();
-    table
-        .details()
-        .constraints(Constraint.PrimaryKey.class)
-        .forEach(key -> keys.put(key.name(), table.primary().key()));
-    if (keys.isEmpty()) {
-      keys.put(Wording.primaryKey(table.name()), table.primary().key());
+    for (Constraint key : table.constraints()) {
+      if (key instanceof Constraint.PrimaryKey || key instanceof Constraint.Unique) {
+        keys.put(key.name(), key.columns());
+      }
     }
-    table
-        .details()
-        .constraints(Constraint.Unique.class)
-        .forEach(key -> keys.put(key.name(), key.columns()));
     String exact = name.among(keys.keySet());
     if (exact == null) {
       throw invalid(

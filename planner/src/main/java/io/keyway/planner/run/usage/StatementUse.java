@@ -37,11 +37,6 @@ public final class StatementUse {
 
   private final AtomicLong upserts = new AtomicLong();
 
-  private record Latest(ReadSite site, UsageTotals totals) {}
-
-  /** The site last used. Most statements read by one path, and hashing a site is slow. */
-  private @Nullable Latest latest;
-
   StatementUse(StatementOutline outline) {
     this.outline = outline;
     WriteShape write = outline.write();
@@ -80,17 +75,7 @@ public final class StatementUse {
   }
 
   /** The totals of one of its reads. Past the limit, a site counts as one with the same path. */
-  @SuppressWarnings("ReferenceEquality") // An equal site only takes the longer way.
   public UsageTotals at(ReadSite site) {
-    Latest known = latest;
-    if (known == null || known.site() != site) {
-      known = new Latest(site, find(site));
-      latest = known;
-    }
-    return known.totals();
-  }
-
-  private UsageTotals find(ReadSite site) {
     if (designs.getOrDefault(site.shape().table(), 0) != site.design()) {
       designs.put(site.shape().table(), site.design());
     }

@@ -14,6 +14,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.prepare.CalciteCatalogReader;
@@ -83,6 +84,9 @@ final class Validator extends SqlValidatorImpl {
   private final MergedColumns merged = new MergedColumns(this);
   private final IdentityHashMap<SqlNode, SqlSelect> groupedAround = new IdentityHashMap<>();
 
+  /** While a select list is gone through, its SELECT and whether that aggregates. */
+  private Map.@Nullable Entry<SqlSelect, Boolean> listing;
+
   Validator(
       CalciteCatalogReader reader, NameMatcher names, Relations relations, JsonAppends appends) {
     super(new AnyCaseTable(), reader, Types.FACTORY, CONFIG);
@@ -121,6 +125,35 @@ final class Validator extends SqlValidatorImpl {
             .flatMap(relation -> relation.columns().stream())
             .anyMatch(c -> c.name().equalsIgnoreCase(id.getSimple()));
     return column ? null : call;
+  }
+
+  @Override
+  public SqlNodeList expandStar(SqlNodeList items, SqlSelect select, boolean systemVariables) {
+    return whileListing(select, () -> super.expandStar(items, select, systemVariables));
+  }
+
+  @Override
+  protected RelDataType validateSelectList(
+      SqlNodeList items, SqlSelect select, RelDataType target) {
+    return whileListing(select, () -> super.validateSelectList(items, select, target));
+  }
+
+  /** Calcite asks this for each item of a select list, and searches the whole list to answer. */
+  @Override
+  public boolean isAggregate(SqlSelect select) {
+    return listing != null && listing.getKey().equals(select)
+        ? listing.getValue()
+        : super.isAggregate(select);
+  }
+
+  private <T> T whileListing(SqlSelect select, Supplier<T> work) {
+    Map.Entry<SqlSelect, Boolean> outer = listing;
+    listing = Map.entry(select, super.isAggregate(select));
+    try {
+      return work.get();
+    } finally {
+      listing = outer;
+    }
   }
 
   /** Leaves hidden columns out of a {@code *}. Calcite calls this for each of its columns. */

@@ -25,7 +25,8 @@ public enum Arithmetic {
   public static final MathContext DIGITS =
       new MathContext(Limits.NUMBER_DIGITS, RoundingMode.HALF_EVEN);
 
-  private static final int SHORT_DIGITS = 18;
+  /** So many digits always fit a long. */
+  public static final int SHORT_DIGITS = 18;
 
   private final String symbol;
 
