@@ -3,6 +3,7 @@ package io.keyway.engine.embedded;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashMultimap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.SetMultimap;
 import io.keyway.engine.lsm.Batch;
 import io.keyway.engine.lsm.Keys;
@@ -319,7 +320,7 @@ final class EmbeddedTransaction implements Transaction {
               writes.growth(),
               options.itemCollectionLimit());
     }
-    if (tables.stream().allMatch(TableWrites::shrinksTable)) {
+    if (Iterables.all(tables, TableWrites::shrinksTable)) {
       batch.markFreeing();
     }
     CommitState staged = committer.stage(batch, allCounts);

@@ -68,11 +68,14 @@ record IndexCounts(
     return new IndexCounts(items, bytes, writes, unindexedKinds, dates);
   }
 
+  @SuppressWarnings("ReferenceEquality") // An equal zero only takes the longer way.
   IndexCounts plus(IndexCounts other) {
-
+    if (this == ZERO || other == ZERO) {
+      return this == ZERO ? other : this;
+    }
     List<UnindexedItems> sum = unindexedKinds;
-    for (UnindexedItems unindexed : other.unindexedKinds) {
-      sum = plus(sum, unindexed);
+    for (int i = 0; i < other.unindexedKinds.size(); i++) {
+      sum = plus(sum, other.unindexedKinds.get(i));
     }
     Map<String, Long> dates = nonstandardDates;
     // Every write runs this, nearly always with no such dates, so avoid allocating an iterator.
