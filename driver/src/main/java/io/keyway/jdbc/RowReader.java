@@ -89,7 +89,12 @@ final class RowReader implements Cursor {
   public boolean next() throws SQLException {
     warnings.clear();
     row = null;
-    row = peeked == null ? fetch() : peeked;
+    try {
+      row = peeked == null ? rows.next() : peeked;
+    } catch (RuntimeException e) {
+      throw SqlErrors.of(e);
+    }
+    anyRow |= row != null;
     peeked = null;
     return row != null;
   }

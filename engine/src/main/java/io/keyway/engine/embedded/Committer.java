@@ -88,7 +88,7 @@ final class Committer {
   Pinned pinPublished() {
     while (true) {
       CommitState state = published();
-      if (++quietReads == QUIET_READS) {
+      if (quietReads < QUIET_READS && ++quietReads == QUIET_READS) {
         flusher.wake();
       }
       ReadView view = tree.view(state.sequence());

@@ -83,6 +83,20 @@ final class CopyOnWriteTree {
       return rank(key, Keys.group(key), false);
     }
 
+    /**
+     * Touches a group's keys in a tight loop, where the processor can wait for many at once, as a
+     * search cannot.
+     */
+    int prefetch(long group) {
+      int bytes = 0;
+      for (int i = 0; i < groups.length; i++) {
+        if (groups[i] == group) {
+          bytes += keys[i].length;
+        }
+      }
+      return bytes;
+    }
+
     private int positionOf(byte[] key, int hash) {
       for (int i = 0; i < hashes.length; i++) {
         if (hashes[i] == hash && Arrays.equals(keys[i], key)) {

@@ -156,6 +156,7 @@ public final class Memtable {
 
     private CopyOnWriteTree.Leaf enter(byte[] start) {
       CopyOnWriteTree.Leaf found = entries.leafAt(start, !reverse);
+      touched += found.prefetch(Keys.group(start));
       from = found.countBelow(reverse ? lower : start);
       to = found.countBelow(reverse ? start : upper);
       byte[] bound = reverse ? found.lower : found.upper;

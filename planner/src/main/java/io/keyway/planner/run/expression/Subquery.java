@@ -7,13 +7,13 @@ import io.keyway.planner.api.RowCursor;
 import io.keyway.planner.sql.value.SqlValues;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlQuantifyOperator;
@@ -61,16 +61,24 @@ public final class Subquery {
      * than, greater than or unlike some row exactly if it is so for one of these.
      */
     private List<@Nullable Object[]> extremes() {
-      List<@Nullable Object[]> sorted = new ArrayList<>(all);
-      sorted.sort((a, b) -> SqlValues.compare(a[0], b[0]));
-      return IntStream.range(0, sorted.size())
-          .filter(
-              i ->
-                  i == 0
-                      || i == sorted.size() - 1
-                      || !alike(sorted.get(i - 1)[0], sorted.get(i + 1)[0]))
-          .mapToObj(sorted::get)
-          .toList();
+      // Each kind has two places: its least, then its greatest.
+      List<@Nullable Object[]> ends = new ArrayList<>();
+      for (@Nullable Object[] row : all) {
+        int kind = 0;
+        while (kind < ends.size() && !alike(ends.get(kind)[0], row[0])) {
+          kind += 2;
+        }
+        if (kind == ends.size()) {
+          Collections.addAll(ends, row, row);
+        } else if (SqlValues.compare(row[0], ends.get(kind)[0]) < 0) {
+          ends.set(kind, row);
+        } else if (SqlValues.compare(row[0], ends.get(kind + 1)[0]) > 0) {
+          ends.set(kind + 1, row);
+        }
+      }
+      // In order, so that which comparison fails first does not depend on how the rows were read.
+      ends.sort((a, b) -> SqlValues.compare(a[0], b[0]));
+      return ends;
     }
 
     private static boolean alike(@Nullable Object a, @Nullable Object b) {

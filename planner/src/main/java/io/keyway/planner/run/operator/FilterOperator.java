@@ -4,7 +4,7 @@ import io.keyway.planner.api.RowCursor;
 import io.keyway.planner.run.explain.PlanStep;
 import io.keyway.planner.run.expression.Execution;
 import java.util.List;
-import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +26,7 @@ public final class FilterOperator extends Operator {
   }
 
   @Override
-  void narrow(int field, Supplier<Set<@Nullable Object>> keys, Execution execution) {
+  void narrow(int field, Supplier<Predicate<@Nullable Object>> keys, Execution execution) {
     input.narrow(field, keys, execution);
   }
 

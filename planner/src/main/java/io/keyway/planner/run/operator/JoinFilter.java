@@ -3,14 +3,14 @@ package io.keyway.planner.run.operator;
 import io.keyway.engine.model.Item;
 import io.keyway.planner.sql.value.SqlValues;
 import java.util.List;
-import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The keys that a hash join holds, as a test of the items on its other side. A scan decodes only
  * the one field of an item that has no partner.
  */
-record JoinFilter(ItemDecoder decoder, int field, Set<@Nullable Object> keys) {
+record JoinFilter(ItemDecoder decoder, int field, Predicate<@Nullable Object> keys) {
   /** One cursor's use of some filters. It stops testing if nearly all of the first items pass. */
   static final class Probe {
     private static final int TRIAL_ITEMS = 256;
@@ -33,7 +33,7 @@ record JoinFilter(ItemDecoder decoder, int field, Set<@Nullable Object> keys) {
         row[filter.field()] = null;
         filter.decoder().decode(item, row);
         Object key = SqlValues.hashKey(row[filter.field()]);
-        if (key == null || !filter.keys().contains(key)) {
+        if (key == null || !filter.keys().test(key)) {
           return false;
         }
       }

@@ -1,12 +1,12 @@
 package io.keyway.planner.run.operator;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The held side of a hash join, by its keys. Once it is filled, any thread may look in it. */
@@ -25,6 +25,7 @@ final class JoinTable {
     }
   }
 
+  private LongMap<Entry> byNumber = new LongMap<>();
   private final Map<Object, Entry> byKey = new HashMap<>();
   private final List<Entry> all = new ArrayList<>();
 
@@ -32,7 +33,10 @@ final class JoinTable {
   void add(@Nullable Object key, @Nullable Object[] row) {
     Entry entry = new Entry(row);
     all.add(entry);
-    Entry first = key == null ? null : byKey.putIfAbsent(key, entry);
+    Entry first =
+        key instanceof Long number
+            ? byNumber.putIfAbsent(number, entry)
+            : key == null ? null : byKey.putIfAbsent(key, entry);
     if (first != null) {
       first.last.next = entry;
       first.last = entry;
@@ -40,24 +44,25 @@ final class JoinTable {
   }
 
   @Nullable Entry first(@Nullable Object key) {
-    return byKey.get(key);
+    return key instanceof Long number ? byNumber.get(number) : byKey.get(key);
   }
 
   List<Entry> all() {
     return all;
   }
 
-  /** The values that one of so many keys has. */
-  Set<@Nullable Object> keys(int position, int count) {
+  /** Tests for the values that one of so many keys has. */
+  Predicate<@Nullable Object> keys(int position, int count) {
     if (count == 1) {
-      return Collections.unmodifiableSet(byKey.keySet());
+      return key -> first(key) != null;
     }
     Set<@Nullable Object> keys = new HashSet<>();
     byKey.keySet().forEach(key -> keys.add(((RowKey) key).get(position)));
-    return keys;
+    return keys::contains;
   }
 
   void clear() {
+    byNumber = new LongMap<>();
     byKey.clear();
     all.clear();
   }

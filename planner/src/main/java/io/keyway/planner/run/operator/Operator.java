@@ -6,7 +6,7 @@ import io.keyway.planner.run.explain.PlanStep;
 import io.keyway.planner.run.expression.Execution;
 import io.keyway.planner.run.expression.RowSource;
 import java.util.List;
-import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +54,7 @@ public abstract class Operator implements RowSource {
    * Says that the next opening is for a join, which drops every row whose field has none of these
    * hash keys. The operator may leave such rows out.
    */
-  void narrow(int field, Supplier<Set<@Nullable Object>> keys, Execution execution) {}
+  void narrow(int field, Supplier<Predicate<@Nullable Object>> keys, Execution execution) {}
 
   /**
    * Fields on which rows from different parts of a {@link ParallelCursor} always differ, as a

@@ -12,6 +12,7 @@ import io.keyway.planner.sql.bind.RexNodes;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
@@ -70,7 +71,7 @@ public final class ProjectOperator extends Operator {
   }
 
   @Override
-  void narrow(int field, Supplier<Set<@Nullable Object>> keys, Execution execution) {
+  void narrow(int field, Supplier<Predicate<@Nullable Object>> keys, Execution execution) {
     int value = Ints.indexOf(positions, field);
     if (value >= 0 && copied[value] >= 0) {
       input.narrow(copied[value], keys, execution);

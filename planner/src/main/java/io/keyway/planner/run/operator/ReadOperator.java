@@ -67,7 +67,7 @@ public final class ReadOperator extends Operator {
   private record Batch(List<@Nullable Object[]> tuples) {}
 
   /** The keys that a join will accept in the next opening, by field. */
-  private record Narrowed(Map<Integer, Supplier<Set<@Nullable Object>>> keys) {}
+  private record Narrowed(Map<Integer, Supplier<Predicate<@Nullable Object>>> keys) {}
 
   private record Expected(double lookups, List<String> names) {}
 
@@ -187,7 +187,7 @@ public final class ReadOperator extends Operator {
   }
 
   @Override
-  void narrow(int field, Supplier<Set<@Nullable Object>> keys, Execution execution) {
+  void narrow(int field, Supplier<Predicate<@Nullable Object>> keys, Execution execution) {
     if (relation.isAttribute(field) && bounds.equals(LimitOperator.Bounds.NONE)) {
       Narrowed all =
           execution.get(filtersSlot) instanceof Narrowed known

@@ -14,7 +14,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
@@ -30,7 +30,7 @@ public final class SystemReadOperator extends Operator {
   private final int keysSlot;
 
   /** What a join will accept in each of some fields. */
-  private record JoinKeys(Map<Integer, Set<@Nullable Object>> byField) {}
+  private record JoinKeys(Map<Integer, Predicate<@Nullable Object>> byField) {}
 
   /** A filter above must still test the {@code conditions}. */
   public SystemReadOperator(
@@ -58,7 +58,7 @@ public final class SystemReadOperator extends Operator {
   }
 
   @Override
-  void narrow(int field, Supplier<Set<@Nullable Object>> keys, Execution execution) {
+  void narrow(int field, Supplier<Predicate<@Nullable Object>> keys, Execution execution) {
     if (table.naming().get(field)) {
       JoinKeys wanted = joinKeys(execution);
       wanted.byField().put(field, keys.get());
@@ -68,7 +68,7 @@ public final class SystemReadOperator extends Operator {
 
   @Override
   RowCursor rows(Execution execution) {
-    Map<Integer, Set<@Nullable Object>> keys = joinKeys(execution).byField();
+    Map<Integer, Predicate<@Nullable Object>> keys = joinKeys(execution).byField();
     execution.set(keysSlot, null);
     Stream<SystemTable.Part> parts =
         table
@@ -79,8 +79,7 @@ public final class SystemReadOperator extends Operator {
                     keys.entrySet().stream()
                         .allMatch(
                             key ->
-                                key.getValue()
-                                    .contains(SqlValues.hashKey(part.label()[key.getKey()]))))
+                                key.getValue().test(SqlValues.hashKey(part.label()[key.getKey()]))))
             .filter(part -> mayMatch(part, execution));
     // A stream's flatMap would hold all the rows of a part at once.
     Iterator<@Nullable Object[]> rows =

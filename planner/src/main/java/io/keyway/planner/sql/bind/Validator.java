@@ -141,7 +141,7 @@ final class Validator extends SqlValidatorImpl {
   /** Calcite asks this for each item of a select list, and searches the whole list to answer. */
   @Override
   public boolean isAggregate(SqlSelect select) {
-    return listing != null && listing.getKey().equals(select)
+    return (listing != null && listing.getKey().equals(select))
         ? listing.getValue()
         : super.isAggregate(select);
   }
