@@ -55,7 +55,7 @@ final class TablePrinter implements Printer {
       new RequestPrinter(out).print(result);
       return;
     }
-    if (PlanPrinter.isPlan(labels)) {
+    if (PlanPrinter.isPlan(labels) && result.isBeforeFirst()) {
       new PlanPrinter(out).print(result);
       return;
     }

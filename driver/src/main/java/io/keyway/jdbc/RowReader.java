@@ -89,6 +89,8 @@ final class RowReader implements Cursor {
   public boolean next() throws SQLException {
     warnings.clear();
     row = null;
+    // It repeats fetch, since the JIT compiler would compile all that lies beneath once more for
+    // that.
     try {
       row = peeked == null ? rows.next() : peeked;
     } catch (RuntimeException e) {

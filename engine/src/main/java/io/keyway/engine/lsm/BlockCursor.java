@@ -6,7 +6,6 @@ import java.util.Arrays;
 
 /** Moves among the entries of a block, which {@link BlockWriter} laid out. */
 abstract class BlockCursor extends Cursor {
-
   /** A buffer that holds any usual block. */
   private static final int USUAL_BYTES = 4096;
 

@@ -56,7 +56,6 @@ final class Preloader implements AutoCloseable {
   }
 
   void awaitOperators() {
-
     Uninterruptibles.awaitUninterruptibly(OPERATORS_READY);
   }
 

@@ -18,6 +18,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -52,6 +53,13 @@ class MemoryIT {
               "SELECT COUNT(*) FROM (SELECT * FROM %1$s UNION SELECT n + 1000, pad FROM %1$s)",
               "251000"),
           Map.entry(
+              "SELECT LENGTH(big) FROM (SELECT REPEAT('x', 300000) || n AS big FROM t ORDER BY big DESC LIMIT 2)",
+              "300003 300003"));
+
+  /** These are slower, and so run only beside a host that leaves little room. */
+  private static final List<Map.Entry<String, String>> SETS_AND_WINDOWS =
+      List.of(
+          Map.entry(
               "SELECT COUNT(*), MAX(n) FROM (SELECT * FROM %1$s EXCEPT SELECT n + 1000, pad FROM %1$s EXCEPT SELECT * FROM %1$s WHERE n > 899)",
               "900|899"),
           Map.entry(
@@ -60,9 +68,11 @@ class MemoryIT {
           Map.entry(
               "SELECT SUM(r), SUM(c) FROM (SELECT RANK() OVER (PARTITION BY pad ORDER BY n) AS r, COUNT(pad) OVER (PARTITION BY n / 10) AS c FROM %s)",
               "31375000|2500000"),
+          Map.entry("SELECT COUNT(*) FROM (SELECT n FROM t EXCEPT SELECT n * 0 FROM %s)", "999"),
+          // A row that is numbered first has none before it, however the rows tie and were divided.
           Map.entry(
-              "SELECT LENGTH(big) FROM (SELECT REPEAT('x', 300000) || n AS big FROM t ORDER BY big DESC LIMIT 2)",
-              "300003 300003"));
+              "SELECT COUNT(earlier), COUNT(z) FROM (SELECT ROW_NUMBER() OVER w AS r, SUM(y.n) OVER (PARTITION BY y.n) AS z, LAG(y.n) OVER w AS earlier FROM t x, t y WHERE y.n < 100 WINDOW w AS (PARTITION BY x.n ORDER BY MOD(y.n, 2))) WHERE r = 1",
+              "0|1000"));
 
   private static final List<String> GREEDY =
       List.of(
@@ -91,7 +101,7 @@ class MemoryIT {
     Run run = run(Spills.class, Integer.toString(hostMegabytes));
     assertThat(run.out().lines())
         .as(run.err())
-        .containsExactlyElementsOf(SPILLING.stream().map(Map.Entry::getValue).toList());
+        .containsExactlyElementsOf(spilling(hostMegabytes).map(Map.Entry::getValue).toList());
     assertThat(folder.resolve("tmp")).isEmptyDirectory();
   }
 
@@ -142,6 +152,12 @@ class MemoryIT {
   void theKeysThatAnOrAcrossIndexesRemembersCount() throws Exception {
     Run run = run(Union.class, folder.resolve("db").toString());
     assertThat(run.out().lines()).as(run.err()).containsExactly("53200", "1000 rows");
+  }
+
+  private static Stream<Map.Entry<String, String>> spilling(int hostMegabytes) {
+    return hostMegabytes == 0
+        ? SPILLING.stream()
+        : Stream.concat(SPILLING.stream(), SETS_AND_WINDOWS.stream());
   }
 
   private Run run(Class<?> program, String argument) throws Exception {
@@ -234,7 +250,8 @@ class MemoryIT {
       try (Connection db = DriverManager.getConnection("jdbc:keyway:mem:host");
           Statement statement = db.createStatement()) {
         Host.fill(statement);
-        for (String sql : SPILLING.stream().map(Map.Entry::getKey).toList()) {
+        for (String sql :
+            spilling(Integer.parseInt(arguments[0])).map(Map.Entry::getKey).toList()) {
           StringJoiner rows = new StringJoiner(" ");
           for (ResultSet found = statement.executeQuery(sql.formatted(QUARTER)); found.next(); ) {
             rows.add(

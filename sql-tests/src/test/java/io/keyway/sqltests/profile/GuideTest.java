@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the commands of docs/unknown-table.md. In their output, the page's … is any text. */
 class GuideTest {
-  private static final String URL = "jdbc:keyway:file:shop";
+  private static final String URL = "jdbc:keyway:file:guide";
 
   /** A command, which goes on after a backslash or within quotes, and what it prints. */
   private static final Pattern STEP =
@@ -30,7 +30,7 @@ class GuideTest {
 
   @Test
   void embedded() throws IOException {
-    follow("jdbc:keyway:file:" + folder.resolve("shop"));
+    follow("jdbc:keyway:file:" + folder.resolve("guide"));
   }
 
   @Test

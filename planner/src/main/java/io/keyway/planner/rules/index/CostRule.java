@@ -71,7 +71,6 @@ public final class CostRule implements IndexRule {
 
   /** False if it is plain, with nothing counted, that {@code a} cannot be clearly cheaper. */
   static boolean mayPrefer(Candidate a, Candidate b) {
-
     if (b.path().isUnique()
         && a.path().isKeyed()
         && !a.path().isGet()

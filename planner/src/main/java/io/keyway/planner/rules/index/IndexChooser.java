@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Index choice, as a pure function of a request, its values, the table's statistics and the
  * settings. The constructor does what depends only on the request, so a prepared statement does
- * that once; {@link #choose} does the rest.
+ * that once; {@link #choose} does the rest, and remembers a winner that is certain to be the same
+ * next time.
  */
 public final class IndexChooser {
 
@@ -28,8 +29,8 @@ public final class IndexChooser {
   private final List<List<KeyedPaths>> unions = new ArrayList<>();
 
   /**
-   * The winner of a choice that no value had a say in. It stands until the table or the settings
-   * change.
+   * The winner of a choice that no value had a say in. It stands until the next commit, for the
+   * same settings and limit.
    *
    * @param winner its position among the keyed candidates
    */

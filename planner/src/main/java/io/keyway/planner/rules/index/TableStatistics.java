@@ -47,7 +47,7 @@ public interface TableStatistics {
     return Set.of();
   }
 
-  /** A number that stays the same only while the table does; -1 if there is none. */
+  /** A number that changes whenever the table may have; -1 if there is none. */
   default long version() {
     return -1;
   }

@@ -2,7 +2,7 @@ package io.keyway.planner.run.operator;
 
 import com.google.common.base.CaseFormat;
 import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Lists;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
 import io.keyway.planner.api.RowCursor;
 import io.keyway.planner.run.explain.PlanStep;
@@ -10,6 +10,8 @@ import io.keyway.planner.run.expression.Execution;
 import io.keyway.planner.run.expression.MemoryReservation;
 import io.keyway.planner.sql.function.Type;
 import io.keyway.planner.sql.value.SqlValues;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlKind;
@@ -64,21 +66,46 @@ public final class SetOperator extends Operator {
   private RowCursor matched(
       Supplier<RowCursor> left, RowCursor right, Object step, int level, Execution execution) {
     MemoryReservation reservation = execution.hold(step).spilling();
-    SpilledPartitions rights;
-    try (HeldRows held = new HeldRows(right)) {
-      if (held.readAll(reservation, 0, level <= SpilledPartitions.MAX_LEVEL)) {
-        Multiset<List<@Nullable Object>> keys =
-            HashMultiset.create(Lists.transform(held.rows(), SqlValues::rowKey));
-        return RowCursors.filter(
-            left.get(), row -> keys.remove(SqlValues.rowKey(row)) == (kind == SqlKind.INTERSECT));
+    Multiset<List<@Nullable Object>> keys = HashMultiset.create();
+    List<@Nullable Object[]> distinct = new ArrayList<>();
+    SpilledPartitions rights = null;
+    try (right) {
+      for (@Nullable Object[] row; rights == null && (row = right.next()) != null; ) {
+        if (keys.add(SqlValues.rowKey(row), 1) == 0) {
+          reservation.hash(row);
+          distinct.add(row);
+        }
+        if (reservation.isFull() && level <= SpilledPartitions.MAX_LEVEL) {
+          Iterable<@Nullable Object[]> held =
+              Iterables.concat(
+                  Iterables.transform(
+                      distinct,
+                      each -> Collections.nCopies(keys.count(SqlValues.rowKey(each)), each)));
+          rights = SpilledPartitions.of(held, right, SqlValues::rowKey, level, execution);
+        }
       }
-      rights = held.divide(SqlValues::rowKey, level, execution);
     }
+    if (rights == null) {
+      return RowCursors.filter(
+          left.get(), row -> keys.remove(SqlValues.rowKey(row)) == (kind == SqlKind.INTERSECT));
+    }
+    keys.clear();
+    distinct.clear();
     reservation.clear();
-    SpilledPartitions lefts;
-    try (HeldRows rows = new HeldRows(left.get())) {
-      lefts = rows.divide(SqlValues::rowKey, level, execution);
-    }
+    return inParts(
+        SpilledPartitions.of(List.of(), left.get(), SqlValues::rowKey, level, execution),
+        rights,
+        step,
+        level,
+        execution);
+  }
+
+  private RowCursor inParts(
+      SpilledPartitions lefts,
+      SpilledPartitions rights,
+      Object step,
+      int level,
+      Execution execution) {
     return RowCursors.concat(
         SpilledPartitions.NUMBERS,
         number ->

@@ -5,6 +5,8 @@ import io.keyway.planner.run.expression.Execution;
 import io.keyway.planner.run.spill.SpillFile;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,25 @@ final class SpilledPartitions {
   SpilledPartitions(int level, Execution execution) {
     this.level = level;
     this.runs = NUMBERS.stream().map(number -> execution.spill().newRun()).toList();
+  }
+
+  /** Divides the rows that were held, and then the rest of their cursor. */
+  static SpilledPartitions of(
+      Iterable<@Nullable Object[]> held,
+      RowCursor rest,
+      Function<@Nullable Object[], Object> key,
+      int level,
+      Execution execution) {
+    SpilledPartitions parts = new SpilledPartitions(level, execution);
+    Consumer<@Nullable Object[]> add =
+        row -> {
+          execution.tick();
+          parts.add(key.apply(row), row);
+        };
+    held.forEach(add);
+    RowCursors.forEach(rest, add);
+    parts.finish();
+    return parts;
   }
 
   void add(@Nullable Object key, @Nullable Object[] row) {

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** SUM and AVG. Sums are exact until the end, even of DOUBLEs, so row order cannot matter. */
 final class SumAccumulator implements Accumulator.Sliding, Accumulator.Mergeable {
-
   private final SqlKind function;
   private final int field;
   private final ColumnType.@Nullable Kind type;

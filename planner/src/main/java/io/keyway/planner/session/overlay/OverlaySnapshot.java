@@ -23,6 +23,11 @@ import org.jspecify.annotations.Nullable;
 /** A snapshot of an {@link OverlayStore}. */
 record OverlaySnapshot(OverlayStore store, Snapshot stored) implements Snapshot {
   @Override
+  public long version() {
+    return stored.version();
+  }
+
+  @Override
   public Catalog catalog() {
     return store.declared(stored.catalog());
   }
