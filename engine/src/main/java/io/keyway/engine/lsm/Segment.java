@@ -237,14 +237,15 @@ final class Segment {
    * an InternalError at some later point in the thread. So one read is risked here, where that
    * error is awaited, and the lost pages are never searched.
    */
-  @SuppressWarnings("ThreadPriorityCheck") // Calling into the JVM makes it throw the pending error.
   private void requireWhole() {
     InternalError fault = null;
     try {
       if (readTail() == tail) {
         return;
       }
-      Thread.yield();
+      // The JVM throws a pending error when a call into its runtime returns, and every compiler
+      // makes one for this. A native method may return without it.
+      Object unused = new byte[0][0][0][0][0][0];
     } catch (InternalError e) {
       fault = e;
     }
