@@ -145,8 +145,10 @@ final class Committer {
     List<TableCounts> allCounts = new ArrayList<>(head.counts());
     changed.forEach(
         (layout, counts) -> {
-          allCounts.set(head.schema().positionOf(layout), counts);
-          SystemRecords.putCounts(batch, layout, counts);
+          TableCounts before = allCounts.set(head.schema().positionOf(layout), counts);
+          if (!counts.hasOnlyMoreWritesThan(before)) {
+            SystemRecords.putCounts(batch, layout, counts);
+          }
         });
     Tree.Receipt receipt = tree.commit(batch);
     head = new CommitState(tree.sequence(), receipt, head.schema(), allCounts);

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The exact counts of a table or an index, or the difference between two such counts.
  *
- * @param writes how many entries were ever written or removed, which shows how stale a sample is
+ * @param writes about how many entries were ever written or removed, which shows how stale a sample
+ *     is
  * @param nonstandardDates for each date column of the key, how many entries spell it otherwise than
  *     Keyway does; columns with none are left out
  */
@@ -112,5 +113,12 @@ record IndexCounts(
       sum.add(new UnindexedItems(added.absent(), added.unusable(), items));
     }
     return Collections.unmodifiableList(sum);
+  }
+
+  boolean isSameButForWrites(IndexCounts other) {
+    return items == other.items
+        && bytes == other.bytes
+        && unindexedKinds.equals(other.unindexedKinds)
+        && nonstandardDates.equals(other.nonstandardDates);
   }
 }

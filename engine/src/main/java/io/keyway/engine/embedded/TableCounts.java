@@ -12,7 +12,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The counts of a table and its indexes, which are committed with every write to the table.
+ * The counts of a table and its indexes, which are committed with every write that changes them.
  *
  * @param indexes in the order of {@link TableLayout#indexes}
  * @param backfills by index id, the table key at which each unfinished backfill resumes. Such an
@@ -64,6 +64,20 @@ record TableCounts(List<IndexCounts> indexes, Map<Integer, Bytes> backfills) {
       }
     }
     return false;
+  }
+
+  /**
+   * Whether entries were rewritten at the same size. That ages a sample, which no reopening keeps,
+   * and so need not be stored.
+   */
+  boolean hasOnlyMoreWritesThan(TableCounts earlier) {
+    for (int i = 0; i < indexes.size(); i++) {
+      if (!indexes.get(i).isSameButForWrites(earlier.indexes.get(i))) {
+        return false;
+      }
+    }
+    return indexes.get(0).writes() > earlier.indexes.get(0).writes()
+        && backfills.equals(earlier.backfills);
   }
 
   TableCounts plus(List<IndexCounts> differences) {

@@ -5,8 +5,9 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A B+tree of keys, which one thread writes while any number read. A leaf never changes: a write
- * replaces it. So a reader sees at least every write that ended before its search began.
+ * A B+tree of keys, which one thread writes while any number read. A leaf's keys never change: a
+ * write that adds one replaces the leaf. A revision is immutable, and links to those before it, so
+ * it is set in place. So a reader sees at least every write that ended before its search began.
  *
  * <p>A node keeps its keys' groups in an array, and a leaf their hashes, so that a search seldom
  * has to fetch a key. In a skip list each step missed the processor's cache three times.
@@ -142,9 +143,9 @@ final class CopyOnWriteTree {
           limit);
     }
 
-    /** Also the last step after a splice: final fields publish what is in the arrays by then. */
-    private Leaf withValues(Memtable.Revision[] others) {
-      return new Leaf(groups, keys, hashes, others, lower, upper);
+    /** The last step after a splice: final fields publish what is in the arrays by then. */
+    private Leaf published() {
+      return new Leaf(groups, keys, hashes, values, lower, upper);
     }
   }
 
@@ -251,12 +252,11 @@ final class CopyOnWriteTree {
     Memtable.Revision value = change.apply(found < 0 ? null : leaf.values[found]);
     if (value == null) {
       Leaf fewer = found < 0 ? leaf : leaf.spliced(found, 1, 0);
-      return fewer.withValues(fewer.values);
+      return fewer.published();
     }
     if (found >= 0) {
-      Memtable.Revision[] values = leaf.values.clone();
-      values[found] = value;
-      return leaf.withValues(values);
+      leaf.values[found] = value;
+      return leaf;
     }
     int at = leaf.rank(key, group, false);
     Leaf more = leaf.spliced(at, 0, 1);
@@ -265,7 +265,7 @@ final class CopyOnWriteTree {
     more.hashes[at] = hash;
     more.values[at] = value;
     if (more.size() <= LEAF_KEYS) {
-      return more.withValues(more.values);
+      return more.published();
     }
     int half = more.size() / 2;
     byte[] middle = more.keys[half];
