@@ -16,8 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The exact counts of a table or an index, or the difference between two such counts.
  *
- * @param writes about how many entries were ever written or removed, which shows how stale a sample
- *     is
+ * @param writes about how many entries were written or removed, by which a sample ages
  * @param nonstandardDates for each date column of the key, how many entries spell it otherwise than
  *     Keyway does; columns with none are left out
  */

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A B+tree of keys, which one thread writes while any number read. A leaf's keys never change: a
  * write that adds one replaces the leaf. A revision is immutable, and links to those before it, so
- * it is set in place. So a reader sees at least every write that ended before its search began.
+ * it is set in place. Either way, a reader sees at least every write that ended before its search
+ * began.
  *
  * <p>A node keeps its keys' groups in an array, and a leaf their hashes, so that a search seldom
  * has to fetch a key. In a skip list each step missed the processor's cache three times.

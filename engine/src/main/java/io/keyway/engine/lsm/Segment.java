@@ -170,11 +170,21 @@ final class Segment {
 
   /** Reads the first block whose last key is at least this one, and returns its number. */
   int readAt(byte[] key, BlockCursor target) {
+    return read(key, 0, target);
+  }
+
+  /** Copies a block to a cursor's buffer, and verifies it. */
+  void read(int block, BlockCursor target) {
+    read(null, block, target);
+  }
+
+  /** Reads the block of a key or, without one, the block with a number. */
+  private int read(byte @Nullable [] key, int number, BlockCursor target) {
     int block;
     enter();
     try {
       requireWhole();
-      block = blockIndex.find(key);
+      block = key == null ? number : blockIndex.find(key);
       blockIndex.load(block, target);
     } catch (IndexOutOfBoundsException | InternalError e) {
       throw unreadable(e);
@@ -185,21 +195,7 @@ final class Segment {
     return block;
   }
 
-  /** Copies a block to a cursor's buffer, and verifies it. */
-  void read(int block, BlockCursor target) {
-    enter();
-    try {
-      requireWhole();
-      blockIndex.load(block, target);
-    } catch (IndexOutOfBoundsException | InternalError e) {
-      throw unreadable(e);
-    } finally {
-      leave();
-    }
-    requireIntact(target);
-  }
-
-  /** The same for the next of {@link #blocks}. */
+  /** Reads and verifies the next of {@link #blocks}. */
   void read(Iterator<Supplier<ByteBuffer>> blocks, BlockCursor target) {
     enter();
     try {
